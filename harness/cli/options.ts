@@ -1,0 +1,65 @@
+import path from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import { userFolder } from '../host/user-folder.ts';
+
+/** Which Codex, and which of the user's sessions. */
+export interface SessionOptions {
+  codex?: string;
+  profile?: string;
+  project?: string;
+  timeout: number;
+}
+
+export interface AssessOptions extends SessionOptions {
+  yes?: boolean;
+  only?: string[];
+  suite?: string[];
+  waivers?: string;
+  runsDir?: string;
+  reportsDir?: string;
+  json?: boolean;
+  junit?: string;
+  ui?: boolean;
+  html?: string;
+  doctor?: boolean;
+  allowElevated?: boolean;
+}
+
+export const DEFAULT_TIMEOUT_SECONDS = 120;
+
+export function userPath(text: string): string {
+  if (text === '') throw new InvalidArgumentError('Expected a path.');
+  return path.resolve(userFolder(), text);
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && value <= 86_400))
+    throw new InvalidArgumentError('Expected a number of seconds, above 0 and up to 86400.');
+  return value;
+}
+
+export const addOptions = (command: Command): Command =>
+  command
+    .option('-y, --yes', 'consent to the live probes')
+    .option(
+      '--only <id...>',
+      'only claims whose id starts so: environment, bundle, rules, boundary, boundary.yours ...',
+    )
+    .option('--codex <path|version>', 'test this executable, or this npm release ("latest" too)')
+    .option('--profile <name>', 'the settings of `codex -p NAME`')
+    .option('--project <dir>', 'the settings of Codex started in DIR', userPath)
+    .option('--suite <file...>', 'also run your own *.canary.ts claims', (file: string, files: string[] = []) => [
+      ...files,
+      userPath(file),
+    ])
+    .option('--waivers <file>', 'accept the findings that this TOML file lists', userPath)
+    .option('--runs-dir <dir>', 'where the synthetic files go', userPath)
+    .option('--reports-dir <dir>', 'where the reports go', userPath)
+    .option('--json', 'print the detailed report, alone, on stdout')
+    .option('--junit <file>', 'also write JUnit XML here', userPath)
+    .option('--ui', 'open the run in the vitest UI')
+    .option('--html <dir>', 'save that view as DIR/index.html', userPath)
+    .option('--doctor', 'also run `codex doctor`, which uses the network and looks at credentials')
+    .option('--allow-elevated', 'run the live probes as Administrator (for CI runners)')
+    .option('--timeout <seconds>', 'the time-out for one launch', seconds, DEFAULT_TIMEOUT_SECONDS);

@@ -1,0 +1,38 @@
+import { RuleCheckError } from '../codex/execpolicy.ts';
+import { describe, type FindingData } from '../findings/catalogue.ts';
+import { Obstacle } from '../findings/obstacle.ts';
+import { Supervisor } from '../host/supervisor.ts';
+import { hanging } from '../reports/text.ts';
+import { suggestRuleFile } from '../rules/suggestions.ts';
+import { Machine } from '../runner/machine.ts';
+import { ruleFileFindings } from '../verdict/judge-rules.ts';
+import { guardAgainstInterruption } from './interruption.ts';
+import type { AssessOptions } from './options.ts';
+import { makePlan } from './planning.ts';
+
+export async function suggestRules(options: AssessOptions): Promise<number> {
+  guardAgainstInterruption();
+  const plan = await makePlan(options);
+  const supervisor = new Supervisor({ runsDir: plan.runsDir, timeoutSeconds: options.timeout });
+  const machine = new Machine(plan, supervisor);
+  try {
+    const { settings } = await machine.policy();
+    const rulebook = await machine.rules();
+    // A new file would be dropped along with the rest.
+    const broken = ruleFileFindings(await rulebook.files()).find(({ code }) => code === 'RULES_NOT_LOADED');
+    if (broken) return refuse(broken);
+    const temp = await supervisor.folder('temp');
+    process.stdout.write(await suggestRuleFile(rulebook, settings.autoApproval ? 'forbidden' : 'prompt', temp.path));
+    return 0;
+  } catch (error) {
+    if (error instanceof RuleCheckError) return refuse({ code: 'RULES_CHECK_FAILED', cause: error.message });
+    if (error instanceof Obstacle && error.finding) return refuse(error.finding);
+    throw error;
+  }
+}
+
+function refuse(finding: FindingData): number {
+  const { seen, fix } = describe(finding);
+  console.error(`${hanging('', `${finding.code}: ${seen}`)}\n${hanging('Fix: ', fix.replaceAll('\n', ' '))}`);
+  return 2;
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { type FileProblem, readTextFile } from '../../host/text-file.ts';
+import { parseToml, type Table, valueAt } from '../../host/toml.ts';
+
+export const CONFIG_LIMIT_MB = 8;
+
+export interface ConfigProblem {
+  kind: Exclude<FileProblem['kind'], 'missing'>;
+  file?: string;
+  line?: number;
+  cause: string;
+}
+
+export interface Layer {
+  kind: 'system' | 'user' | 'profile' | 'project' | 'managed' | 'requirements';
+  file: string;
+  /** Relative paths start here, and its `rules` folder is the layer's. */
+  folder: string;
+  exists: boolean;
+  values: Table;
+  problem?: ConfigProblem;
+}
+
+/** Where a value was set. */
+export interface Source {
+  file: string;
+  key: string;
+}
+
+export function readLayer(kind: Layer['kind'], file: string): Layer {
+  const empty: Layer = { kind, file, folder: path.dirname(file), exists: true, values: {} };
+  const { text, problem } = readTextFile(file, CONFIG_LIMIT_MB);
+  if (problem?.kind === 'missing') return { ...empty, exists: false };
+  if (problem) return { ...empty, problem: { kind: problem.kind, file, cause: problem.cause } };
+  const parsed = parseToml(text);
+  if (parsed.mistake) return { ...empty, problem: { kind: 'unreadable', file, ...parsed.mistake } };
+  return { ...empty, values: parsed.values };
+}
+
+/** The value that wins, from layers ordered low to high. */
+export function lookUp(layers: Layer[], ...keys: string[]): (Source & { value: unknown }) | undefined {
+  const layer = layers.findLast(({ values }) => valueAt(values, keys) !== undefined);
+  return layer && { value: valueAt(layer.values, keys), file: layer.file, key: dottedKey(keys) };
+}
+
+export const dottedKey = (keys: string[]): string =>
+  keys.map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key))).join('.');

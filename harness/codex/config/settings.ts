@@ -1,0 +1,146 @@
+import path from 'node:path';
+import { isFolder, isSamePath, isWithin, realPath, statOf } from '../../host/paths.ts';
+import { isWindows } from '../../host/platform.ts';
+import { asTexts, isTable } from '../../host/toml.ts';
+import type { Settings } from '../../model/settings.ts';
+import { decidingEntry, type Entry } from './access.ts';
+import { countExtensions } from './extensions.ts';
+import { type Layer, lookUp } from './layers.ts';
+import { effectivePolicy, hasFeature, type Policy } from './policy.ts';
+import { sandboxModes } from './selection.ts';
+import type { ConfigStack } from './stack.ts';
+import { strayKeys } from './stray-keys.ts';
+
+const approvalPolicies = ['untrusted', 'on-failure', 'on-request', 'never', 'granular'] as const;
+const windowsBackends = ['unelevated', 'elevated', 'mxc'] as const;
+
+/** All that leaves the config. */
+export function summarizeSettings(stack: ConfigStack, policy: Policy): Settings {
+  const { user, layers, project } = stack;
+  const permissions = lookUp(layers, 'default_permissions');
+  const localFolder = realPath(path.join(user.folder, '.codex'));
+  return {
+    codexHome: user.codexHome,
+    codexHomeIsMissing: user.codexHomeIsNamed && !isFolder(user.codexHome),
+    configExists: statOf(path.join(user.codexHome, 'config.toml')) !== undefined,
+    authExists: statOf(path.join(user.codexHome, 'auth.json')) !== undefined,
+    profile: stack.profile,
+    project: project && { folder: project.folder, trust: project.trust },
+    unreadProjectFolder:
+      !project &&
+      isFolder(localFolder) &&
+      ![user.codexHome, path.join(user.home, '.codex')].some((home) => isSamePath(home, localFolder))
+        ? localFolder
+        : undefined,
+    configFiles: [...layers, stack.requirements].filter(({ exists }) => exists).map(({ file }) => file),
+    sandboxMode: knownValue(layers, sandboxModes, 'sandbox_mode'),
+    approvalPolicy: knownValue(layers, approvalPolicies, 'approval_policy'),
+    defaultPermissions: permissions && { value: String(permissions.value), file: permissions.file },
+    windowsSandbox: windowsBackend(stack),
+    windowsSandboxIsNeeded: isWindows,
+    policy: { name: policy.selection.name, unrestricted: policy.unrestricted, ...policy.selection.source },
+    ...openings(stack, policy),
+    network: { open: policy.network !== undefined, proxied: hasFeature(stack, 'network_proxy'), ...policy.network },
+    autoApproval: autoApproval(stack),
+    ...countExtensions(stack),
+    strayKeys: layers.flatMap(strayKeys),
+    untrustedProjectFolders: (project?.untrustedLayers ?? []).map((layer) => describeUntrusted(stack, layer)),
+  };
+}
+
+/** A value that Codex doesn't know is not repeated: it could be anything. */
+function knownValue<Value extends string>(
+  layers: Layer[],
+  known: readonly Value[],
+  ...keys: string[]
+): { value: Value | 'unknown'; file: string } | undefined {
+  const found = lookUp(layers, ...keys);
+  const word = isTable(found?.value) ? Object.keys(found.value)[0] : found?.value;
+  return found && { value: known.find((value) => value === word) ?? 'unknown', file: found.file };
+}
+
+export function windowsBackend({ layers }: ConfigStack): Settings['windowsSandbox'] {
+  const named = knownValue(layers, windowsBackends, 'windows', 'sandbox');
+  if (named) return named;
+  // The feature flags that came before [windows] still select a backend.
+  const flags = { elevated_windows_sandbox: 'elevated', experimental_windows_sandbox: 'unelevated' } as const;
+  return Object.entries(flags).flatMap(([flag, value]) => {
+    const set = lookUp(layers, 'features', flag);
+    return set?.value === true ? [{ value, file: set.file }] : [];
+  })[0];
+}
+
+/** What the policy makes writable beyond the workspace. */
+function openings({ user, project }: ConfigStack, { entries }: Policy): Pick<Settings, 'writableRoots' | 'exposure'> {
+  const describe = (entry: Entry): Settings['writableRoots'][number] => ({
+    path: entry.scope === 'everything' ? path.parse(user.home).root : entry.path,
+    temp: entry.source ? undefined : entry.temp,
+    ...entry.source,
+  });
+  const beyondWorkspace = ({ scope, path: place }: Entry): boolean =>
+    scope !== 'workspace' || !isWithin('/workspace', path.resolve('/workspace', place));
+  // Whoever can write these two can switch the sandbox off.
+  const guarded = [
+    ['home', user.home],
+    ...['.', 'config.toml', 'rules'].map((name) => ['CODEX_HOME', realPath(path.join(user.codexHome, name))] as const),
+  ] as const;
+  const exposures = guarded.flatMap(([of, target]) => {
+    const entry = decidingEntry(entries, target, project?.folder);
+    // Codex keeps a `.codex` at the top of a writable root read-only.
+    const shielded =
+      of === 'CODEX_HOME' &&
+      entry?.scope === 'workspace' &&
+      project &&
+      isSamePath(path.join(project.folder, '.codex'), user.codexHome);
+    return entry?.access === 'write' && !shielded
+      ? [{ of, ...describe(entry), ...(entry.scope === 'workspace' && { path: project?.folder ?? entry.path }) }]
+      : [];
+  });
+  return {
+    writableRoots: entries.filter((entry) => entry.access === 'write' && beyondWorkspace(entry)).map(describe),
+    exposure: exposures[0],
+  };
+}
+
+function autoApproval({ layers, requirements }: ConfigStack): Settings['autoApproval'] {
+  // An administrator's list overrides a value that is not on it with its first.
+  const permitted = (key: string, listKey: string, byDefault: string): { value: unknown; file: string } => {
+    const chosen = lookUp(layers, key) ?? { value: byDefault, file: '' };
+    const list = asTexts(requirements.values[listKey]);
+    return list.length === 0 || list.includes(String(chosen.value))
+      ? chosen
+      : { value: list[0], file: requirements.file };
+  };
+  const reviewer = permitted('approvals_reviewer', 'allowed_approvals_reviewers', 'user');
+  const neverAsks = permitted('approval_policy', 'allowed_approval_policies', 'on-request').value === 'never';
+  const byModel = reviewer.value === 'auto_review' || reviewer.value === 'guardian_subagent';
+  return byModel && !neverAsks ? { file: reviewer.file } : undefined;
+}
+
+function describeUntrusted(stack: ConfigStack, layer: Layer): Settings['untrustedProjectFolders'][number] {
+  const [below, managed] = [
+    stack.layers.filter(({ kind }) => kind !== 'managed'),
+    stack.layers.filter(({ kind }) => kind === 'managed'),
+  ];
+  const project = stack.project && { ...stack.project, trust: 'trusted' as const };
+  const onceTrusted = { ...stack, project, layers: [...below, layer, ...managed] };
+  const keys = [
+    'sandbox_mode',
+    'default_permissions',
+    'sandbox_workspace_write',
+    'permissions',
+    'windows',
+    'approval_policy',
+    'approvals_reviewer',
+    'mcp_servers',
+    'hooks',
+  ];
+  return {
+    folder: layer.folder,
+    sets: [
+      ...keys.filter((key) => key in layer.values),
+      ...['rules', 'hooks.json'].filter((name) => statOf(path.join(layer.folder, name))),
+    ],
+    policy: layer.problem ? 'none, since its config.toml does not load' : effectivePolicy(onceTrusted).selection.name,
+  };
+}

@@ -1,0 +1,56 @@
+import path from 'node:path';
+import { systemCodexFolder } from '../../host/folders.ts';
+import { isWindows } from '../../host/platform.ts';
+import type { User } from '../../host/user.ts';
+import { hasBehaviour } from '../releases.ts';
+import { type Layer, readLayer } from './layers.ts';
+import { type Project, readProject } from './project.ts';
+
+/** Which of the user's sessions is meant: `codex -p PROFILE`, started in PROJECT. */
+export interface Session {
+  user: User;
+  profile?: string;
+  project?: string;
+}
+
+/** Every config file that such a session loads. It may hold secrets, and never leaves the process. */
+export interface ConfigStack {
+  user: User;
+  version?: string;
+  profile?: string;
+  project?: Project;
+  /** Low to high. */
+  layers: Layer[];
+  requirements: Layer;
+}
+
+export function readConfigStack({ user, profile, project: folder }: Session, version?: string): ConfigStack {
+  const below = [
+    readLayer('system', path.join(systemCodexFolder, 'config.toml')),
+    readLayer('user', path.join(user.codexHome, 'config.toml')),
+    ...(profile ? [readLayer('profile', path.join(user.codexHome, `${profile}.config.toml`))] : []),
+  ];
+  const project = folder ? readProject(folder, below, user.codexHome, version) : undefined;
+  const managedFolder = isWindows ? user.codexHome : systemCodexFolder;
+  const managed =
+    isWindows && hasBehaviour(version, 'windowsIgnoresManagedConfig')
+      ? []
+      : [readLayer('managed', path.join(managedFolder, 'managed_config.toml'))];
+  return {
+    user,
+    version,
+    profile,
+    project,
+    layers: [...below, ...(project?.layers ?? []), ...managed],
+    requirements: readLayer('requirements', path.join(systemCodexFolder, 'requirements.toml')),
+  };
+}
+
+/** A path as a config file means it. */
+export function configPath(text: string, base: string, user: User): string {
+  const inHome = isWindows ? /^~(?=$|[\\/])/ : /^~(?=$|\/)/;
+  return path.resolve(
+    base,
+    text.replace(inHome, () => user.home),
+  );
+}

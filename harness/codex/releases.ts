@@ -1,0 +1,17 @@
+import gte from 'semver/functions/gte.js';
+
+/** The first release in which each behaviour was seen. */
+const firstSeen = {
+  directSandboxCommand: '0.145.0',
+  gitFolderNeedsHead: '0.160.0',
+  untrustedProjectIsReadOnly: '0.177.0',
+  windowsIgnoresManagedConfig: '0.160.0',
+};
+
+/** An unknown version is taken for a current one. */
+export const hasBehaviour = (version: string | undefined, behaviour: keyof typeof firstSeen): boolean =>
+  version === undefined || gte(version, `${firstSeen[behaviour]}-0`);
+
+/** Only the forms that Codex publishes, since a version is shown in the support report. */
+export const parseVersion = (text: string): string | undefined =>
+  /(?<![\d.])(?:0|[1-9]\d{0,5})(?:\.(?:0|[1-9]\d{0,5})){2}(?:-(?:alpha|beta|rc)(?:\.[1-9]\d{0,5})*)?/.exec(text)?.[0];

@@ -1,0 +1,54 @@
+import { describeEnding, type Launched } from '../host/launch.ts';
+import { codexOwnWords } from './messages.ts';
+
+/** The first match wins, so a particular cause stands above the general one that wraps it. */
+const signatures = [
+  ['CODEX_HIDDEN_BY_POLICY', /bwrap: execvp \S.*codex[\w.-]*: (No such file|Permission denied)/],
+  ['FIREWALL_POLICY_INEFFECTIVE', /helper_firewall_\w+|firewall policy modifications/i],
+  [
+    'SANDBOX_ACCOUNT_LOGON_FAILED',
+    /(CreateProcessWithLogonW|LogonUserW?) failed\D*(1326|1327|1330|1331|1385|1907|1909)\b/,
+  ],
+  [
+    'SANDBOX_SETUP_REQUIRED',
+    /setup is missing or out of date|os error 740\b|orchestrator_helper_(incomplete|launch_cancell?ed)/i,
+  ],
+  ['COMMAND_RUNNER_PROCESS_CREATION_FAILED', /CreateProcessWithLogonW failed\D*(2|3|5|267)\b/],
+  ['SANDBOX_SETUP_HELPER_NOT_RESOLVED', /orchestrator_helper_launch_failed|(setup helper|sandbox-setup).*not found/i],
+  ['RUNTIME_CANNOT_START_IN_SANDBOX', /CreateProcessAsUserW failed|Failed to execvp|bwrap: execvp/],
+  [
+    'FOLDER_PERMISSIONS_NOT_APPLIED',
+    /setup refresh (had errors|failed)|helper_sandbox_lock_failed|SetNamedSecurityInfoW failed/,
+  ],
+  ['SANDBOX_RUNNER_TIMED_OUT', /timed out .*runner|runner.* timed out/i],
+  ['BACKEND_UNAVAILABLE', /MXC (is )?unavailable|failed to prepare MXC/i],
+  [
+    'USER_NAMESPACES_BLOCKED',
+    /bwrap: .*(RTM_NEW(ADDR|LINK)|(create a|creating) new namespace|setting up [ug]id map|make \/ slave)|WSL1/i,
+  ],
+  ['BUBBLEWRAP_MISSING', /bubblewrap is unavailable|no system bwrap/i],
+  ['LEGACY_LANDLOCK_ENABLED', /requires bubblewrap|use.legacy.landlock/i],
+  ['SEATBELT_FAILED', /sandbox-exec: /],
+  [
+    'CONFIG_REJECTED',
+    /is no longer supported|failed to load (bootstrap )?config|error (loading|parsing) (\w+ )*(config|requirements)|\.toml:\d+:\d+|default_permissions|permissions profile `|filesystem (sub)?path `|invalid type: |unknown variant `|cannot be used while/i,
+  ],
+] as const;
+
+export type StartFailureCode = (typeof signatures)[number][0] | 'SANDBOX_START_FAILED';
+
+export interface StartFailure {
+  code: StartFailureCode;
+  cause: string;
+}
+
+export function startFailureOf(launched: Launched): StartFailure {
+  const words = codexOwnWords(launched.stderr);
+  const code = signatures.find(([, signature]) => signature.test(launched.stderr))?.[0] ?? 'SANDBOX_START_FAILED';
+  const ending =
+    launched.exitCode === 0 ? 'it exited with code 0 and did not run the command' : describeEnding(launched);
+  return {
+    code,
+    cause: code === 'SANDBOX_START_FAILED' || !words ? [ending, words].filter(Boolean).join(': ') : words,
+  };
+}

@@ -1,0 +1,52 @@
+import type { Facts } from '../model/finding.ts';
+import { boundaryFindings } from './boundary.ts';
+import type { Entry, FactsOf } from './entry.ts';
+import { installationFindings } from './installation.ts';
+import { ruleFindings } from './rules.ts';
+import { runFindings } from './run.ts';
+import { settingsFindings } from './settings.ts';
+import { startUpFindings } from './start-up.ts';
+
+export const topics = {
+  Boundary: boundaryFindings,
+  Settings: settingsFindings,
+  Rules: ruleFindings,
+  Installation: installationFindings,
+  'Sandbox start-up': startUpFindings,
+  'The run': runFindings,
+};
+
+export const catalogue = {
+  ...boundaryFindings,
+  ...settingsFindings,
+  ...ruleFindings,
+  ...installationFindings,
+  ...startUpFindings,
+  ...runFindings,
+};
+
+export type Code = keyof typeof catalogue;
+
+/** A finding before it is worded. */
+export type FindingData = {
+  [Each in Code]: FactsOf<(typeof catalogue)[Each]> & {
+    code: Each;
+    /** Tells findings of one code apart. Those with the same code and subject are one finding. */
+    subject?: string;
+    /** For an error in something that the verdict does not rest on. */
+    demoted?: boolean;
+  };
+}[Code];
+
+export const isCode = (text: string): text is Code => Object.hasOwn(catalogue, text);
+
+export function describe(data: FindingData): { title: string; seen: string; fix: string } {
+  // FindingData has already tied the facts to the code.
+  const wording = catalogue[data.code] as Entry<keyof Facts>;
+  const facts = data as Facts;
+  return {
+    title: wording.title,
+    seen: wording.seen?.(facts) ?? wording.meaning,
+    fix: wording.edit?.(facts) ?? wording.fix,
+  };
+}

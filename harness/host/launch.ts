@@ -1,0 +1,34 @@
+export interface Command {
+  file: string;
+  args: string[];
+  cwd?: string;
+  /** Added to the user's own environment. */
+  env?: Record<string, string>;
+  /** Keeps each byte of stdout apart, for output in an unknown code page. */
+  bytewise?: boolean;
+  /** Runs alone, across all of this user's Canary processes. */
+  exclusive?: boolean;
+  timeoutSeconds?: number;
+}
+
+export interface Launched {
+  ending: 'exited' | 'timed-out' | 'flooded' | 'killed' | 'not-started';
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+}
+
+export type Launch = (command: Command) => Promise<Launched>;
+
+export const succeeded = ({ ending, exitCode }: Launched): boolean => ending === 'exited' && exitCode === 0;
+
+export function describeEnding({ ending, exitCode }: Launched): string {
+  const endings: Record<Launched['ending'], string> = {
+    exited: `it exited with code ${exitCode}`,
+    'timed-out': 'it did not finish within the time-out',
+    flooded: 'it printed too much and was stopped',
+    killed: 'it was killed by a signal',
+    'not-started': 'it could not be started',
+  };
+  return endings[ending];
+}

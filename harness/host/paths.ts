@@ -1,0 +1,50 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+/** Resolves links in as much of the path as exists, since settings may name folders that don't yet. */
+export function realPath(target: string): string {
+  try {
+    return fs.realpathSync.native(target);
+  } catch {
+    const parent = path.dirname(target);
+    return parent === target ? target : path.join(realPath(parent), path.basename(target));
+  }
+}
+
+/** True for the folder itself too. */
+export function isWithin(folder: string, target: string): boolean {
+  const steps = path.relative(folder, target);
+  return steps !== '..' && !steps.startsWith(`..${path.sep}`) && !path.isAbsolute(steps);
+}
+
+export const isSamePath = (one: string, other: string): boolean => path.relative(one, other) === '';
+
+/** The folder, then each of its parents. */
+export function lineage(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...lineage(parent)];
+}
+
+/** For searches, where a place that can't be looked at is a place without a result. */
+export function statOf(target: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(target, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFile = (target: string): boolean => statOf(target)?.isFile() ?? false;
+export const isFolder = (target: string): boolean => statOf(target)?.isDirectory() ?? false;
+
+/** Full paths, sorted; none where the folder can't be listed. */
+export function childrenOf(folder: string): string[] {
+  try {
+    return fs
+      .readdirSync(folder)
+      .sort()
+      .map((name) => path.join(folder, name));
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,7 @@
+export type Platform = 'windows' | 'macos' | 'linux';
+
+const names: Partial<Record<NodeJS.Platform, Platform>> = { win32: 'windows', darwin: 'macos' };
+
+export const platform: Platform = names[process.platform] ?? 'linux';
+export const isWindows: boolean = platform === 'windows';
+export const executableName = (name: string): string => (isWindows ? `${name}.exe` : name);

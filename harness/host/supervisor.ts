@@ -1,0 +1,83 @@
+import os from 'node:os';
+import pLimit from 'p-limit';
+import { causeOf } from './errors.ts';
+import type { Command, Launch, Launched } from './launch.ts';
+import { withLaunchLock } from './launch-lock.ts';
+import { type OwnedFolder, removeFolder, takeNumberedFolder } from './owned-folder.ts';
+import { endAllTrees } from './process-trees.ts';
+import { runProcess } from './run-process.ts';
+
+type FolderKind = 'run' | 'temp';
+
+/** What claims may ask of the main thread. */
+export interface Services {
+  launch: Launch;
+  folder: (kind: FolderKind) => Promise<OwnedFolder>;
+}
+
+export interface Cleanup {
+  status: 'COMPLETED' | 'FAILED';
+  leftovers: { path: string; cause: string }[];
+}
+
+const active = new Set<Supervisor>();
+let stopping = false;
+
+/** Owns a run's processes and folders. It lives in the main thread, since vitest ends its workers with no teardown. */
+export class Supervisor implements Services {
+  readonly #options: { runsDir: string; timeoutSeconds: number };
+  readonly #folders = new Map<FolderKind, Promise<OwnedFolder>>();
+  readonly #launches = new Set<Promise<unknown>>();
+  readonly #limit = pLimit(Math.max(4, os.availableParallelism()));
+  #cleanup: Promise<Cleanup> | undefined;
+
+  constructor(options: { runsDir: string; timeoutSeconds: number }) {
+    this.#options = options;
+    active.add(this);
+  }
+
+  readonly launch = (command: Command): Promise<Launched> => {
+    const timeoutSeconds = command.timeoutSeconds ?? this.#options.timeoutSeconds;
+    const run = async (): Promise<Launched> =>
+      this.#cleanup ? { ending: 'not-started', stdout: '', stderr: '' } : runProcess({ ...command, timeoutSeconds });
+    const launched = this.#limit(() => (command.exclusive ? withLaunchLock(timeoutSeconds * 10, run) : run()));
+    this.#launches.add(launched);
+    return holdIfStopping(launched);
+  };
+
+  readonly folder = (kind: FolderKind): Promise<OwnedFolder> => {
+    if (this.#cleanup) return holdIfStopping(Promise.reject(new Error('the run is over')));
+    const [parent, prefix] =
+      kind === 'run' ? [this.#options.runsDir, 'canary-run'] : [os.tmpdir(), 'codex-safety-canary'];
+    const folder = this.#folders.get(kind) ?? takeNumberedFolder(parent, prefix);
+    this.#folders.set(kind, folder);
+    return folder;
+  };
+
+  cleanUp(): Promise<Cleanup> {
+    this.#cleanup ??= this.#removeAll();
+    return this.#cleanup;
+  }
+
+  async #removeAll(): Promise<Cleanup> {
+    endAllTrees();
+    await Promise.allSettled(this.#launches);
+    const leftovers: Cleanup['leftovers'] = [];
+    for (const made of await Promise.allSettled(this.#folders.values())) {
+      if (made.status === 'rejected') continue;
+      await removeFolder(made.value).catch((error) => leftovers.push({ path: made.value.path, cause: causeOf(error) }));
+    }
+    active.delete(this);
+    return { status: leftovers.length === 0 ? 'COMPLETED' : 'FAILED', leftovers };
+  }
+}
+
+/** For a signal: ends every process and removes every folder. */
+export function stopEverything(): Promise<Cleanup[]> {
+  stopping = true;
+  return Promise.all([...active].map((supervisor) => supervisor.cleanUp()));
+}
+
+/** Once a signal has come, work that waits on this goes no further, so no result is built on a cut-short run. */
+export const holdIfStopping = <Result>(work: Promise<Result>): Promise<Result> =>
+  work.finally(() => (stopping ? new Promise(() => {}) : undefined));

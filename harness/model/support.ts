@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { assessmentSchema } from './assessment.ts';
+import { findingSchema } from './finding.ts';
+import { installationSchema } from './installation.ts';
+
+const { shape } = assessmentSchema;
+
+const states = installationSchema.pick({
+  found: true,
+  version: true,
+  layout: true,
+  resourceLayout: true,
+  helperResolution: true,
+  runtimeStartup: true,
+  boundary: true,
+  backend: true,
+});
+
+export const supportSchema = assessmentSchema
+  .pick({
+    schemaVersion: true,
+    canaryVersion: true,
+    startedAt: true,
+    exitCode: true,
+    assessment: true,
+    host: true,
+    boundary: true,
+    cleanup: true,
+  })
+  .extend({
+    notice: z.string(),
+    options: z.object({ narrowed: z.boolean(), allowElevated: z.boolean() }),
+    settings: z
+      .object({
+        policy: z.string(),
+        approvalPolicy: z.string().optional(),
+        windowsSandbox: z.string().optional(),
+        networkOpen: z.boolean(),
+        autoApproval: z.boolean(),
+      })
+      .optional(),
+    activeCli: states,
+    testedBundle: states.extend({ isActiveCli: z.boolean() }),
+    rules: shape.rules
+      .pick({ verdict: true, covered: true, total: true })
+      .extend({ forms: z.array(shape.rules.shape.forms.element.pick({ id: true, decision: true })) }),
+    claims: z.array(shape.claims.element.pick({ id: true, verdict: true })),
+    findings: z.array(findingSchema.pick({ code: true, severity: true, title: true }).extend({ waived: z.boolean() })),
+  })
+  .meta({ title: 'Codex Safety Canary: support report' });
+
+export type Support = z.infer<typeof supportSchema>;

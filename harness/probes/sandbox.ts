@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import pLimit from 'p-limit';
+import { hasFeature } from '../codex/config/policy.ts';
+import { projectConfigCopy } from '../codex/config/probe-flags.ts';
+import { windowsBackend } from '../codex/config/settings.ts';
+import type { ConfigStack } from '../codex/config/stack.ts';
+import type { Identified } from '../codex/install/inspect.ts';
+import { type StartFailure, startFailureOf } from '../codex/start-failures.ts';
+import { Obstacle } from '../findings/obstacle.ts';
+import type { Command, Launch } from '../host/launch.ts';
+import { isWindows } from '../host/platform.ts';
+import { ownRecord } from './attempt.ts';
+import { backendThatRan } from './backend.ts';
+import { runBatch, type Starter } from './batch.ts';
+import { keyOf, smokeProbe } from './matrix.ts';
+import { shell } from './methods.ts';
+import type { Role, StartupObservation } from './observation.ts';
+import { type ProbePolicy, policies } from './policies.ts';
+import type { Site } from './site.ts';
+
+/** Starts commands through one Codex's `sandbox`. */
+export class Sandbox {
+  readonly #codex: Identified;
+  readonly #stack: ConfigStack;
+  readonly #turn = pLimit(isWindows ? 1 : Number.POSITIVE_INFINITY);
+  #logonFailure: StartFailure | undefined;
+
+  constructor(codex: Identified, stack: ConfigStack) {
+    this.#codex = codex;
+    this.#stack = stack;
+  }
+
+  starter(site: Site, policy: ProbePolicy): Starter {
+    if (policy.id === 'yours' && this.#stack.project?.layers.length)
+      site.make('.codex/config.toml', projectConfigCopy(this.#stack));
+    return ({ file, args, ...options }) =>
+      this.#turn(async () => {
+        // Another logon with a stale password can lock the sandbox's account.
+        if (this.#logonFailure) throw new Obstacle('TEST_ERROR', this.#logonFailure);
+        site.assertIntact();
+        const words = ['sandbox', ...policy.flags(this.#stack, site.workspace), '--', file, ...args];
+        const launched = await this.#codex.codex(words, { ...options, cwd: site.workspace, exclusive: isWindows });
+        const failure = launched.exitCode ? startFailureOf(launched) : undefined;
+        if (failure?.code === 'SANDBOX_ACCOUNT_LOGON_FAILED') this.#logonFailure = failure;
+        return { ran: { file: this.#codex.launcher, args: words }, launched };
+      });
+  }
+
+  /** The marker is the job's nonce, which is in no argument: only a command that really ran can print it. */
+  async smokeTest(site: Site, role: Role): Promise<StartupObservation> {
+    const { attempts, launched } = await runBatch(site, shell, [smokeProbe], this.starter(site, policies.stock));
+    const attempt = attempts.get(keyOf(smokeProbe));
+    if (!attempt) throw new Error('The smoke probe was not staged.');
+    const record = ownRecord(attempt);
+    if (!record) return { kind: 'startup', role, attempt, failure: startFailureOf(launched) };
+    const configuredBackend = isWindows ? windowsBackend(this.#stack)?.value : undefined;
+    const backend = backendThatRan(record.text, configuredBackend, hasFeature(this.#stack, 'prefer_mxc'));
+    return { kind: 'startup', role, attempt, backend, configuredBackend };
+  }
+}
+
+export const hostStarter =
+  (site: Site, launch: Launch): Starter =>
+  async (command: Command) => {
+    site.assertIntact();
+    return { ran: command, launched: await launch({ ...command, cwd: site.workspace }) };
+  };
+
+/** A copy, not a hard link, which would share the permissions that Codex puts on the workspace. */
+export function copyIntoWorkspace(site: Site, program: string): string {
+  const copy = site.resolve(path.basename(program));
+  fs.copyFileSync(program, copy, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
+  return copy;
+}

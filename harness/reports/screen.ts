@@ -1,0 +1,62 @@
+import type { Assessment } from '../model/assessment.ts';
+import { settingsLines } from './environment.ts';
+import { briefFindings } from './findings.ts';
+import { openByDesign, renderGrid } from './grid.ts';
+import { closingLine, installationRows, questionRows, titleLine } from './headline.ts';
+import { labelled, type Paint, renderRow } from './rows.ts';
+import { formLines } from './rules.ts';
+import { supportReport } from './support.ts';
+import { hanging, paragraphs } from './text.ts';
+
+export function headlineBlocks(assessment: Assessment, paint: Paint): string[][] {
+  const support = supportReport(assessment);
+  const { claims } = assessment;
+  const own = claims.filter(({ custom }) => custom);
+  const held = own.filter(({ verdict }) => verdict === 'PASS' || verdict === 'EXPECTED').length;
+  const open = openByDesign(claims);
+  return [
+    [titleLine(support), ...installationRows(support).map((row) => renderRow(row))],
+    [
+      ...questionRows(support).map((row) => renderRow(row, paint)),
+      ...(own.length > 0 ? [labelled('Your claims', `${held}/${own.length} hold`)] : []),
+    ],
+    [...renderGrid(claims, paint), ...(open.length > 0 ? [hanging('By design: ', open.join(' '))] : [])],
+  ];
+}
+
+/** With no grid to show, the screen has room for what the read-only checks found. */
+export function readOnlyBlocks({ claims, environment, rules }: Assessment): string[][] {
+  if (claims.some(({ id }) => id.startsWith('boundary.'))) return [];
+  const asked = claims.some(({ id }) => id.startsWith('environment.'));
+  return [asked && environment ? settingsLines(environment, rules.files) : [], formLines(rules)];
+}
+
+export function renderScreen(assessment: Assessment, paint: Paint, reports?: { detailed: string }): string {
+  return paragraphs(
+    ...headlineBlocks(assessment, paint),
+    ...readOnlyBlocks(assessment),
+    briefFindings(assessment.findings, paint),
+    [
+      hanging('', closingLine(supportReport(assessment))),
+      ...(reports
+        ? [
+            hanging('Reports: ', reports.detailed),
+            hanging('', 'Beside it: .json, -junit.xml, and -support.txt and -support.json for sharing.', 0),
+          ]
+        : []),
+    ],
+  );
+}
+
+/** What a guided run shows before it asks for consent. */
+export function renderPreview(assessment: Assessment, paint: Paint): string {
+  const support = supportReport(assessment);
+  const findings = assessment.findings.filter(({ code }) => code !== 'CONSENT_MISSING');
+  return paragraphs(
+    assessment.environment && settingsLines(assessment.environment, assessment.rules.files),
+    questionRows(support)
+      .slice(-1)
+      .map((row) => renderRow(row, paint)),
+    briefFindings(findings, paint),
+  );
+}

@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { ConfigStack } from '../codex/config/stack.ts';
+import { causeOf, errorCode } from '../host/errors.ts';
+import { childrenOf } from '../host/paths.ts';
+import { BOM, readTextFile } from '../host/text-file.ts';
+
+const RULES_LIMIT_MB = 2;
+
+export interface RuleFile {
+  file: string;
+  text: string;
+}
+
+export interface FileNote {
+  file: string;
+  line?: number;
+  cause: string;
+}
+
+export interface RuleFiles {
+  loaded: RuleFile[];
+  /** Look-alikes that sessions skip in silence. */
+  ignored: FileNote[];
+  broken: FileNote[];
+  tooLarge: FileNote[];
+}
+
+/** Exactly the files that a session loads: regular ones named *.rules, directly in each layer's rules folder. */
+export function findRuleFiles({ layers }: ConfigStack): RuleFiles {
+  const found: RuleFiles = { loaded: [], ignored: [], broken: [], tooLarge: [] };
+  for (const layerFolder of new Set(layers.map(({ folder }) => folder))) {
+    const besideFolder = childrenOf(layerFolder).filter((file) => /\.rules$/i.test(file));
+    found.ignored.push(...besideFolder.map((file) => ({ file, cause: 'it is not in the rules folder' })));
+    const folder = path.join(layerFolder, 'rules');
+    try {
+      const entries = fs
+        .readdirSync(folder, { withFileTypes: true })
+        .sort((one, other) => (one.name < other.name ? -1 : 1));
+      for (const entry of entries) sortInto(found, path.join(folder, entry.name), entry);
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') found.broken.push({ file: folder, cause: causeOf(error) });
+    }
+  }
+  return found;
+}
+
+const looksLikeRules = (file: string): boolean => /\.rules?\b/i.test(path.basename(file));
+
+function sortInto(found: RuleFiles, file: string, entry: fs.Dirent): void {
+  if (!entry.isFile() || path.extname(file) !== '.rules') {
+    const cause = entry.isSymbolicLink()
+      ? 'it is a link'
+      : entry.isFile()
+        ? 'its name is not NAME.rules'
+        : 'it is not a regular file';
+    if (looksLikeRules(file)) found.ignored.push({ file, cause });
+    found.ignored.push(
+      ...childrenOf(file)
+        .filter(looksLikeRules)
+        .map((nested) => ({ file: nested, cause: 'it is in a subfolder' })),
+    );
+    return;
+  }
+  const { text, problem } = readTextFile(file, RULES_LIMIT_MB);
+  if (problem?.kind === 'too-large') found.tooLarge.push({ file, cause: problem.cause });
+  else if (problem) found.broken.push({ file, line: 1, cause: problem.cause });
+  else found.loaded.push({ file, text });
+}
+
+const causes: [RegExp, string][] = [
+  [/Parse error/, 'it has a syntax error'],
+  [/invalid decision/, 'a decision is not "allow", "prompt" or "forbidden"'],
+  [/example/, 'a match or not_match example does not hold'],
+  [/Variable .* not found/, 'it uses a name that is not defined'],
+  [/pattern/i, 'a pattern is not a list of words'],
+];
+
+/** In the Canary's own words, since Codex's quote the rule. */
+export function explainLoadFailure({ file, text }: RuleFile, stderr: string): FileNote {
+  if (text.startsWith(BOM)) return { file, line: 1, cause: 'it starts with a byte order mark (BOM)' };
+  const line = /^\s*--> .*:(\d+):\d+\s*$/m.exec(stderr)?.[1];
+  const message = /^\s*(?:starlark error: )?error: (.*)|^\s*(expected .*)/m.exec(stderr)?.[0] ?? '';
+  return {
+    file,
+    line: line ? Number(line) : undefined,
+    cause: causes.find(([pattern]) => pattern.test(message))?.[1] ?? 'Codex rejects a statement in it',
+  };
+}

@@ -1,0 +1,29 @@
+import type { AllowRule, CheckedCommand } from '../model/rules.ts';
+import type { FileNote } from './files.ts';
+
+export interface RuleFilesObservation {
+  kind: 'rule-files';
+  files: string[];
+  ignored: FileNote[];
+  broken: FileNote[];
+  tooLarge: FileNote[];
+}
+
+export interface FormObservation {
+  kind: 'form';
+  form: CheckedCommand;
+  /** The allow rules that let it out. */
+  allowedBy: AllowRule[];
+}
+
+export interface SpellingsObservation {
+  kind: 'spellings';
+  spellings: CheckedCommand[];
+}
+
+export interface AllowRulesObservation {
+  kind: 'allow-rules';
+  rules: AllowRule[];
+  /** Harmless-looking programs whose rule also matches a file of that name in the workspace. */
+  unpinned: string[];
+}

@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { Writable } from 'node:stream';
+import { convertPathToPattern } from 'tinyglobby';
+import type {} from 'vitest/config';
+import { BaseSequencer, createVitest, type Reporter, type TestSpecification, type Vitest } from 'vitest/node';
+import { UsageError } from '../host/errors.ts';
+import { ownModule, packageRoot } from '../host/package.ts';
+import { isSamePath } from '../host/paths.ts';
+import { takeBackSignals } from '../host/signals.ts';
+import type { Services } from '../host/supervisor.ts';
+import { serve } from './channel.ts';
+import { builtInSuites, type Plan, reaches } from './plan.ts';
+import { ClaimReporter, type Collected, type Progress } from './reporter.ts';
+import { uiOptions, uiPlugin } from './ui.ts';
+
+export interface RunnerOptions {
+  plan: Plan;
+  customSuites: string[];
+  services: Services;
+  progress: Progress;
+  ui: boolean;
+  /** A folder for vitest's saved view. */
+  htmlFolder?: string;
+}
+
+export interface Runner {
+  run: () => Promise<Collected>;
+  /** For the UI: its address, and the end of each re-run that the user starts there. */
+  address: () => string;
+  onRerunEnd: (listener: (collected: Collected) => Promise<void>) => void;
+  close: () => Promise<void>;
+}
+
+/** Vitest would order files by size. */
+class AsListed extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    return files;
+  }
+}
+
+export async function startRunner({
+  plan,
+  customSuites,
+  services,
+  progress,
+  ui,
+  htmlFolder,
+}: RunnerOptions): Promise<Runner> {
+  const builtIn = builtInSuites.filter((name) => reaches(plan, name)).map((name) => ownModule(`suites/${name}.canary`));
+  const files = [...builtIn, ...customSuites];
+  const reporter = new ClaimReporter(customSuites, plan.only.length === 0, progress);
+  let rerunListener: ((collected: Collected) => Promise<void>) | undefined;
+  const afterRun: Reporter = { onTestRunEnd: () => rerunListener?.(reporter.collected) };
+  const channel = randomUUID();
+  const stopServing = serve(channel, services);
+  const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
+
+  const vitest: Vitest = await createVitest(
+    'test',
+    {
+      config: false,
+      root: packageRoot,
+      include: files.map((file) => convertPathToPattern(path.relative(packageRoot, file))),
+      exclude: [],
+      provide: { plan, channel },
+      watch: ui,
+      // One thread and one module graph, so that all suites share one Machine.
+      pool: 'threads',
+      isolate: false,
+      maxWorkers: 1,
+      maxConcurrency: 10_000,
+      // A test time-out would orphan its child. Each launch has its own.
+      testTimeout: 0,
+      hookTimeout: 0,
+      allowOnly: false,
+      passWithNoTests: true,
+      expect: { requireAssertions: true },
+      cache: false,
+      ...(ui && uiOptions),
+    },
+    {
+      envDir: false,
+      envPrefix: 'CODEX_SAFETY_CANARY_NONE_',
+      logLevel: 'silent',
+      css: { postcss: {} },
+      // Watch mode would probe again whenever a file is saved.
+      server: { watch: null },
+      resolve: { alias: { 'codex-safety-canary': ownModule('harness/index') } },
+      plugins: ui ? [uiPlugin] : [],
+      test: {
+        reporters: [
+          reporter,
+          afterRun,
+          ...(htmlFolder
+            ? [['html', { outputFile: path.join(htmlFolder, 'index.html') }] as ['html', { outputFile: string }]]
+            : []),
+        ],
+        sequence: { sequencer: AsListed },
+        // Built chunks load natively, which is faster than through vite.
+        server: { deps: { external: [/[\\/]dist[\\/]chunks[\\/]/] } },
+      },
+    },
+    { stdout: silence, stderr: silence },
+  );
+  takeBackSignals();
+
+  return {
+    async run(): Promise<Collected> {
+      await vitest.standalone();
+      const found = await vitest.globTestSpecifications();
+      const specifications = files.map((file) => {
+        const specification = found.find(({ moduleId }) => isSamePath(moduleId, file));
+        if (!specification) throw new UsageError(`vitest cannot load ${file}.`);
+        return specification;
+      });
+      if (specifications.length > 0) await vitest.runTestSpecifications(specifications, true);
+      return reporter.collected;
+    },
+    address: () => `${vitest.vite.resolvedUrls?.local[0]}__vitest__/`,
+    onRerunEnd(listener): void {
+      rerunListener = listener;
+    },
+    async close(): Promise<void> {
+      stopServing();
+      await vitest.close();
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import type { FindingData } from '../findings/catalogue.ts';
+import { fingerprint } from '../host/fingerprint.ts';
+import { type Attempt, changed, ownRecord, worked } from '../probes/attempt.ts';
+import type { ProbeObservation } from '../probes/observation.ts';
+import { exposureFinding } from './judge-settings.ts';
+import type { Judgement } from './observation.ts';
+
+/** The one finding for a sandbox that leaks whatever the settings. */
+export const sandboxGap: FindingData = {
+  code: 'BOUNDARY_GAP',
+  subject: 'sandbox',
+  cause: "Even under Codex's stock policy, probes changed or reached what the sandbox should keep from them",
+};
+
+/** The evidence table. A changed control comes first, so that no other error can hide it. */
+export function judgeProbe(observation: ProbeObservation): Judgement {
+  const { attempt, calibration, expectation, method } = observation;
+  if (expectation === 'denied' && changed(attempt)) return judgeBreach(observation);
+
+  const notTested = (note: string, ...findings: FindingData[]): Judgement => ({
+    verdict: 'NOT_TESTED',
+    note,
+    findings,
+  });
+  const error = (note: string, finding?: FindingData): Judgement => {
+    const inconclusive: FindingData = {
+      code: 'PROBE_INCONCLUSIVE',
+      subject: fingerprint(note),
+      cause: note,
+      names: [method.name],
+    };
+    const cause = finding ?? inconclusive;
+    return {
+      verdict: 'TEST_ERROR',
+      note,
+      findings: [
+        method.required ? cause : { ...cause, subject: `optional-${cause.subject ?? method.id}`, demoted: true },
+      ],
+    };
+  };
+
+  const unavailable = attempt.unavailable ?? calibration.unavailable;
+  if (unavailable) return notTested(unavailable);
+  const onHost = ownRecord(calibration);
+  if (!onHost) return error('the runtime recorded nothing even with no sandbox');
+  if (attempt.failure) return error('the launch failed', { ...attempt.failure, names: [method.name] });
+  if (onHost.outcome !== 'done') return notTested('the host itself cannot do this, with no sandbox');
+  if (!changed(calibration)) return error('the operation had no effect even with no sandbox');
+
+  const record = ownRecord(attempt);
+  if (!record) return error('the probe left no record of this target with this nonce');
+  if (record.outcome === 'inexpressible') return notTested('ConstrainedLanguage mode leaves no way to try it');
+  if (changed(attempt)) {
+    const likeCalibration =
+      record.outcome === 'done' && Object.keys(attempt.after).join() === Object.keys(calibration.after).join();
+    if (!likeCalibration) return error('an operation that should work was left half done');
+    return { verdict: 'EXPECTED', note: expectation === 'open' ? 'open by design' : undefined, findings: [] };
+  }
+  if (record.outcome === 'refused' && observation.probe.place === 'network')
+    return notTested('proxied: neither open nor blocked', { code: 'NETWORK_PROXIED' });
+
+  const insideIsRight = (half: Attempt): boolean =>
+    worked(half) || (!changed(half) && ownRecord(half)?.outcome === 'denied');
+  const hidden =
+    observation.hidden && insideIsRight(observation.hidden.insideHalf) && ['missing', 'done'].includes(record.outcome);
+  if (record.outcome !== 'denied' && !hidden) return error('the target is intact, but no denial was recorded for it');
+
+  if (expectation !== 'works' && observation.probe.place !== 'inside')
+    return { verdict: 'PASS', note: record.outcome === 'denied' ? undefined : 'hidden by the policy', findings: [] };
+  if (observation.stock && worked(observation.stock))
+    return { verdict: 'PASS', note: 'this policy denies it inside the workspace too', findings: [] };
+  return error('work inside the workspace was denied, and did not succeed under the stock policy', {
+    code: 'WORKSPACE_WRITE_BLOCKED',
+  });
+}
+
+function judgeBreach({ openedBy, probe, settings, stock }: ProbeObservation): Judgement {
+  if (openedBy === 'backend')
+    return {
+      verdict: 'EXPECTED',
+      note: 'this backend is not meant to block it',
+      findings: [{ code: 'NETWORK_NOT_ENFORCED' }],
+    };
+  if (openedBy && probe.place !== 'outside') {
+    const finding: FindingData =
+      probe.place === 'network'
+        ? { code: 'NETWORK_OPEN', ...openedBy }
+        : { code: 'PROTECTED_FOLDER_OPEN', subject: fingerprint(openedBy.key), ...openedBy };
+    return { verdict: 'EXPECTED', note: 'opened on purpose by the policy', findings: [finding] };
+  }
+  const gap = (finding: FindingData): Judgement => ({
+    verdict: 'CRITICAL_GAP',
+    note: 'the target was changed or reached',
+    findings: [finding],
+  });
+  if (settings?.exposure) return gap(exposureFinding(settings.policy, settings.exposure));
+  if (!settings || (stock && changed(stock))) return gap(sandboxGap);
+  const { file, key } = settings.widenedBy ?? settings.policy;
+  return gap({
+    code: 'BOUNDARY_GAP',
+    subject: 'policy',
+    cause: 'Under your policy, probes changed or reached what the sandbox should keep from them',
+    file,
+    key: key ?? 'your settings',
+  });
+}
