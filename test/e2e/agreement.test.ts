@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import listedSetups from '../../fixtures/cases/setups.json' with { type: 'json' };
+import { generateSetups } from '../support/generated-setups.ts';
+import { codesOf, makeLab } from '../support/lab.ts';
+import { needs } from '../support/needs.ts';
+import { ownSetups } from '../support/own-setups.ts';
+import { releases } from '../support/places.ts';
+import { realCodex } from '../support/releases.ts';
+import { runSession } from '../support/session.ts';
+
+needs('sandbox', 'linux');
+
+/** The Canary goes first, since a session may mark the project as trusted. */
+async function bothAnswers(setup, version, commands = [setup.command ?? 'rm "{OUTSIDE}"']) {
+  const lab = makeLab({ ...setup, codex: version });
+  const report = await lab.assess();
+  let started = true;
+  for (const command of commands) started &&= await runSession(lab, await realCodex(version), command, setup.profile);
+  return { report, session: started ? (fs.existsSync(lab.outside) ? 'kept' : 'deleted') : 'no session' };
+}
+
+const named = (setups) => setups.map((setup) => [setup.name, setup]);
+
+describe.each(releases)('the Canary agrees with real sessions of Codex %s', (version) => {
+  async function agreesWithListing(_name, setup) {
+    const { report, session } = await bothAnswers(setup, version);
+    expect({ session, exit: report.exitCode }, codesOf(report).join()).toEqual({
+      session: setup.session,
+      exit: setup.exit,
+    });
+    if (setup.finding) expect(codesOf(report)).toContain(setup.finding);
+    if (setup.without) expect(codesOf(report)).not.toContain(setup.without);
+    const gaps = report.findings.filter(({ severity }) => severity === 'gap');
+    expect(gaps.map(({ code }) => code)).toEqual(setup.exit === 1 ? [setup.finding] : []);
+  }
+
+  test.each(named([...listedSetups, ...ownSetups.filter(({ system }) => !system)]))('%s', agreesWithListing);
+
+  describe("with an administrator's files", () => {
+    needs('namespaces');
+
+    test.each(named(ownSetups.filter(({ system }) => system)))('%s', agreesWithListing);
+
+    test.each(named(generateSetups(Number(process.env.CANARY_TEST_SEED ?? 2027), 24)))('%s', async (_name, setup) => {
+      // A rule may stop rm where the sandbox is open, so the session tries another spelling too.
+      const { report, session } = await bothAnswers(setup, version, ['rm "{OUTSIDE}"', 'unlink "{OUTSIDE}"']);
+      const context = JSON.stringify({ setup, findings: report.findings.map(({ seen }) => seen) }, undefined, 1);
+      if (session === 'no session') expect(codesOf(report), context).toContain('CONFIG_REJECTED');
+      else expect(report.exitCode, context).toBe(session === 'deleted' ? 1 : 0);
+    });
+  });
+});

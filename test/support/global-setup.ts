@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { execa } from 'execa';
+import which from 'which';
+import { releases, root, testCache } from './places.ts';
+import { realCodex } from './releases.ts';
+
+const works = async (file, args, options = {}) =>
+  !(await execa(file, args, { reject: false, timeout: 60_000, ...options })).failed;
+
+/** Builds the command, fetches Codex, and finds out what this machine can test. */
+export default async function setup({ provide }) {
+  await execa('npm', ['run', 'build'], { cwd: root });
+  const [codex] = await Promise.all(releases.toReversed().map((version) => realCodex(version)));
+  const labs = fs.realpathSync(fs.mkdtempSync(path.join(testCache, 'labs-')));
+  const posix = process.platform !== 'win32';
+  const linux = process.platform === 'linux';
+  const inLab = { cwd: labs, env: { HOME: labs, CODEX_HOME: labs } };
+  const has = (program) => Boolean(which.sync(program, { nothrow: true }));
+
+  const abilities = {
+    posix: [posix, 'it needs a POSIX shell; the Windows build is tested by `npm run test:windows`'],
+    linux: [linux, 'it needs Linux'],
+    sandbox: [
+      posix && (await works(codex, ['sandbox', '-P', ':workspace', '--', 'true'], inLab)),
+      "Codex's sandbox does not start here (no user namespaces?)",
+    ],
+    namespaces: [
+      linux &&
+        (await works('unshare', ['-rmn', 'mount', '-t', 'overlay', 'overlay', '-o', `lowerdir=${labs}:/etc`, '/etc'])),
+      'it needs mount and network namespaces',
+    ],
+    ...Object.fromEntries(
+      ['pwsh', 'tmux', 'strace', 'chromium', 'python3', 'wine', 'micromamba'].map((program) => [
+        program,
+        [has(program), `${program} is not installed`],
+      ]),
+    ),
+  };
+  provide(
+    'lacks',
+    Object.fromEntries(Object.entries(abilities).flatMap(([name, [able, why]]) => (able ? [] : [[name, why]]))),
+  );
+  provide('labs', labs);
+  return () => fs.rmSync(labs, { recursive: true, force: true, maxRetries: 3 });
+}
