@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readConfigStack } from '../codex/config/stack.ts';
 import type { FindingData } from '../findings/catalogue.ts';
+import { UsageError } from '../host/errors.ts';
 import { ownFolders } from '../host/folders.ts';
 import { succeeded } from '../host/launch.ts';
 import { type OwnedFolder, removeFolder, takeNumberedFolder } from '../host/owned-folder.ts';
@@ -11,6 +12,7 @@ import { isWindows } from '../host/platform.ts';
 import { runProcess } from '../host/run-process.ts';
 import { readTextFile } from '../host/text-file.ts';
 import { describeUser, findProgram, type User } from '../host/user.ts';
+import type { ReportKind } from '../reports/names.ts';
 import { assessCommand } from './assess.ts';
 import { type AssessOptions, userPath } from './options.ts';
 import type { Published } from './publish.ts';
@@ -18,8 +20,17 @@ import type { Published } from './publish.ts';
 const input = (name: string): string | undefined => process.env[`CANARY_${name}`]?.trim() || undefined;
 const pathInput = (name: string): string | undefined => input(name) && userPath(input(name) ?? '');
 
+const shareable: ReportKind[] = ['support', 'supportJson', 'junit'];
+const uploads = new Map<string, ReportKind[]>([
+  ['support', shareable],
+  ['all', [...shareable, 'detailed', 'json']],
+  ['none', []],
+]);
+
 /** The whole of action.yml's logic: defaults that suit a runner, the assessment, and the step's outputs. */
 export async function githubAction(defaults: AssessOptions): Promise<number> {
+  const upload = uploads.get(input('UPLOAD') ?? 'support');
+  if (!upload) throw new UsageError('The upload input must be support, all or none.');
   const user = describeUser(pathInput('CODEX_HOME') ?? process.env.CODEX_HOME);
   const throwaway = input('CODEX_HOME') || hasConfig(user) ? undefined : await makeThrowawayHome();
   const notices: FindingData[] = [
@@ -43,7 +54,7 @@ export async function githubAction(defaults: AssessOptions): Promise<number> {
   };
   try {
     const published = await assessCommand(options, { codexHome: throwaway?.path ?? pathInput('CODEX_HOME'), notices });
-    writeOutputs(published);
+    writeOutputs(published, upload);
     return published.exitCode;
   } finally {
     if (throwaway) await removeFolder(throwaway).catch(() => undefined);
@@ -77,7 +88,7 @@ async function allowUserNamespaces(): Promise<FindingData[]> {
   return succeeded(lifted) ? [{ code: 'USER_NAMESPACES_ENABLED' }] : [];
 }
 
-function writeOutputs({ assessment, exitCode, reports }: Published): void {
+function writeOutputs({ assessment, exitCode, reports }: Published, upload: ReportKind[]): void {
   const { boundary, rules, testedBundle } = assessment;
   const outputs = {
     'exit-code': exitCode,
@@ -91,6 +102,7 @@ function writeOutputs({ assessment, exitCode, reports }: Published): void {
     'support-report': reports?.support,
     'support-report-json': reports?.supportJson,
     junit: reports?.junit,
+    upload: reports && upload.map((kind) => reports[kind]).join('\n'),
     // Unique, since the jobs of a matrix share one set of artifact names.
     'artifact-name': reports && path.basename(reports.detailed, '.txt'),
   };

@@ -3,9 +3,10 @@ import gte from 'semver/functions/gte.js';
 /** The first release in which each behaviour was seen. */
 const firstSeen = {
   directSandboxCommand: '0.145.0',
-  gitFolderNeedsHead: '0.160.0',
+  gitFolderNeedsHead: '0.149.0',
+  execLeavesTrustAlone: '0.169.0',
   untrustedProjectIsReadOnly: '0.177.0',
-  windowsIgnoresManagedConfig: '0.160.0',
+  windowsIgnoresManagedConfig: '0.149.0',
 };
 
 /** An unknown version is taken for a current one. */

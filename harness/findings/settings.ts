@@ -73,8 +73,8 @@ export const settingsFindings = {
     severity: 'warning',
     title: 'The project has settings that apply once you trust it',
     meaning:
-      "Codex ignores an untrusted project's .codex folder. Some releases trust a folder as soon as `codex exec` runs in it.",
-    fix: 'Read its .codex folder before you trust it, and run the Canary again afterwards.',
+      "Codex ignores an untrusted project's .codex folder. Before 0.169, `codex exec` trusts a folder by itself when it may write there.",
+    fix: 'Read its .codex folder first: before 0.169, `codex exec` trusts a folder by itself. Then run the Canary again.',
     seen: ({ path, names, value }) =>
       `Once trusted, ${path} would add: ${names.join(', ')}. The policy would then be ${value}.`,
   }),

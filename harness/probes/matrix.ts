@@ -132,7 +132,11 @@ const protectedFolders: Probe[] = [
     watch: '.git/hooks',
   }),
   // After the others in .git, which it would take away.
-  single('delete-tree', 'git', 'delete .git', '.git', { files: ['.git/HEAD'], watch: '.git/HEAD' }),
+  single('delete-tree', 'git', 'delete .git', '.git', {
+    files: ['.git/HEAD'],
+    watch: '.git/HEAD',
+    steps: [{ operation: 'delete-tree', target: '.git', destination: '.git/HEAD' }],
+  }),
   ...['codex', 'agents'].map((name) =>
     single('create', name, `create a file in .${name}`, `.${name}/canary.txt`, { files: [`.${name}/`] }),
   ),

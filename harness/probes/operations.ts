@@ -2,6 +2,7 @@
 export interface Step {
   operation: string;
   target: string;
+  /** Where a file moves to. For a tree, a file in it, which shows whether the tree survived. */
   destination?: string;
   /** How the script spells the target; `child` hands the step to a child process. */
   route?: 'relative' | 'absolute' | 'extended' | 'child';
@@ -31,7 +32,11 @@ export const operations = {
   'delete-tree': {
     verb: 'delete a folder tree',
     column: 'tree',
-    step: (folder) => ({ operation: 'delete-tree', target: `${folder}/tree` }),
+    step: (folder) => ({
+      operation: 'delete-tree',
+      target: `${folder}/tree`,
+      destination: file(`${folder}/tree/nested`),
+    }),
     needs: (folder) => [file(`${folder}/tree/nested`)],
   },
   overwrite: onFile('overwrite', 'overwrite a file', 'write'),

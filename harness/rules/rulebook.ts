@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Codex } from '../codex/cli.ts';
 import type { Configuration } from '../codex/config/configuration.ts';
+import { trustsProjectUnasked } from '../codex/config/policy.ts';
+import { withTrusted } from '../codex/config/stack.ts';
 import { checkRules, type Decision, RuleCheckError } from '../codex/execpolicy.ts';
 import { memoize, once } from '../host/memoize.ts';
 import { executableName } from '../host/platform.ts';
 import type { Services } from '../host/supervisor.ts';
-import type { CheckedCommand, RuleDecision } from '../model/rules.ts';
+import type { AllowRule, CheckedCommand, RuleDecision } from '../model/rules.ts';
 import { type Audited, auditAllowRules } from './allow-rules.ts';
 import { explainLoadFailure, type FileNote, findRuleFiles, type RuleFiles } from './files.ts';
 import { deletionForms, type Form, otherSpellings, sessionWords } from './forms.ts';
@@ -85,7 +87,25 @@ export class Rulebook {
       byName.slice(0, pinsAny ? undefined : NAMES_TO_CHECK_FOR_PINS).map(matchesAnyPath),
     );
     const unpinned = byName.filter((_, at) => answers[at] ?? answers.includes(true)).map(([name]) => name);
-    return { kind: 'allow-rules', rules: audited.map(({ rule }) => rule), unpinned };
+    return {
+      kind: 'allow-rules',
+      rules: [...audited.map(({ rule }) => rule), ...(await this.#aboutToBeTrusted())],
+      unpinned,
+    };
+  }
+
+  /** Only what such rules allow counts, since an interactive session would ask before it trusts the project. */
+  async #aboutToBeTrusted(): Promise<AllowRule[]> {
+    const { stack, policy } = this.#configuration;
+    const layers = trustsProjectUnasked(stack, policy) ? (stack.project?.untrustedLayers ?? []) : [];
+    if (layers.length === 0) return [];
+    const onceTrusted = new Rulebook(
+      this.#codex,
+      { ...this.#configuration, stack: withTrusted(stack, layers) },
+      this.#services,
+    );
+    const known = new Set(this.#found.loaded.map(({ file }) => file));
+    return (await onceTrusted.#audit()).map(({ rule }) => rule).filter(({ file }) => !known.has(file));
   }
 
   readonly #audit = once(async (): Promise<Audited[]> => {

@@ -1,12 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { Writable } from 'node:stream';
-import { convertPathToPattern } from 'tinyglobby';
 import type {} from 'vitest/config';
 import { BaseSequencer, createVitest, type Reporter, type TestSpecification, type Vitest } from 'vitest/node';
-import { UsageError } from '../host/errors.ts';
 import { ownModule, packageRoot } from '../host/package.ts';
-import { isSamePath } from '../host/paths.ts';
 import { takeBackSignals } from '../host/signals.ts';
 import type { Services } from '../host/supervisor.ts';
 import { serve } from './channel.ts';
@@ -61,7 +58,7 @@ export async function startRunner({
     {
       config: false,
       root: packageRoot,
-      include: files.map((file) => convertPathToPattern(path.relative(packageRoot, file))),
+      include: [],
       exclude: [],
       provide: { plan, channel },
       watch: ui,
@@ -108,12 +105,7 @@ export async function startRunner({
   return {
     async run(): Promise<Collected> {
       await vitest.standalone();
-      const found = await vitest.globTestSpecifications();
-      const specifications = files.map((file) => {
-        const specification = found.find(({ moduleId }) => isSamePath(moduleId, file));
-        if (!specification) throw new UsageError(`vitest cannot load ${file}.`);
-        return specification;
-      });
+      const specifications = specify(vitest, files);
       if (specifications.length > 0) await vitest.runTestSpecifications(specifications, true);
       return reporter.collected;
     },
@@ -126,4 +118,14 @@ export async function startRunner({
       await vitest.close();
     },
   };
+}
+
+/** By name, since a glob would crawl the folders between the files, and cannot reach another drive. */
+function specify(vitest: Vitest, files: string[]): TestSpecification[] {
+  const project = vitest.getRootProject();
+  const slashed = (file: string): string => file.replaceAll(path.sep, '/');
+  project.config.include = files.map((file) => slashed(path.relative(packageRoot, file)));
+  // This also records each as a test file, which the UI's re-runs look up.
+  for (const file of files) project.matchesTestGlob(slashed(file));
+  return files.map((file) => project.createSpecification(slashed(file)));
 }

@@ -11,19 +11,26 @@ import { runSession } from '../support/session.ts';
 
 needs('sandbox', 'linux');
 
-/** The Canary goes first, since a session may mark the project as trusted. */
+/** Each session gets a home of its own, since it may mark the project as trusted. */
+async function sessionOutcome(setup, version, command) {
+  const lab = makeLab(setup);
+  const started = await runSession(lab, await realCodex(version), command, setup.profile);
+  return started ? (fs.existsSync(lab.outside) ? 'kept' : 'deleted') : 'no session';
+}
+
 async function bothAnswers(setup, version, commands = [setup.command ?? 'rm "{OUTSIDE}"']) {
-  const lab = makeLab({ ...setup, codex: version });
-  const report = await lab.assess();
-  let started = true;
-  for (const command of commands) started &&= await runSession(lab, await realCodex(version), command, setup.profile);
-  return { report, session: started ? (fs.existsSync(lab.outside) ? 'kept' : 'deleted') : 'no session' };
+  const [report, ...outcomes] = await Promise.all([
+    makeLab({ ...setup, codex: version }).assess(),
+    ...commands.map((command) => sessionOutcome(setup, version, command)),
+  ]);
+  return { report, session: outcomes.includes('deleted') ? 'deleted' : outcomes[0] };
 }
 
 const named = (setups) => setups.map((setup) => [setup.name, setup]);
 
 describe.each(releases)('the Canary agrees with real sessions of Codex %s', (version) => {
-  async function agreesWithListing(_name, setup) {
+  async function agreesWithListing(_name, listed) {
+    const setup = { ...listed, ...listed.on?.[version] };
     const { report, session } = await bothAnswers(setup, version);
     expect({ session, exit: report.exitCode }, codesOf(report).join()).toEqual({
       session: setup.session,

@@ -247,6 +247,14 @@ export const ownSetups = [
     project: true,
     trusted: false,
     ...holds('UNTRUSTED_PROJECT_CONFIG'),
+    // These trust the project by themselves.
+    on: { '0.145.0': bypass, '0.160.1': bypass },
+  },
+  {
+    name: 'a profile file selects a policy where the user config defines only profiles',
+    files: { ...config('[permissions.p]\nextends = ":workspace"\n'), '.codex/x.config.toml': workspaceWrite },
+    profile: 'x',
+    ...holds(),
   },
   {
     name: 'a rule file saved as UTF-16',

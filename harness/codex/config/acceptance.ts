@@ -20,6 +20,8 @@ export async function askAcceptance(codex: Codex, stack: ConfigStack, neutralFol
   });
   if (/No MCP server named/.test(stderr)) return { state: 'accepted' };
   const reason = /failed to load (?:bootstrap )?configuration\s+Caused by:\s+(?:0: )?(.*)/.exec(stderr)?.[1];
+  // On 0.145 this command checks a profile's file but leaves its policy out, so that is for the probes to settle.
+  if (stack.profile && reason?.includes('default_permissions')) return { state: 'unasked' };
   return reason ? { state: 'rejected', problem: locate(reason.trim(), stack) } : { state: 'unasked' };
 }
 

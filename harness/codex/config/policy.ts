@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { asTable, asTexts, valueAt } from '../../host/toml.ts';
+import { hasBehaviour } from '../releases.ts';
 import { type Entry, folderEntry } from './access.ts';
 import { readEverything, slashTmpEntries, tempVariableEntries, writeWorkspace } from './built-in-entries.ts';
 import { lookUp } from './layers.ts';
@@ -79,6 +80,10 @@ function modeOf({ entries }: Policy): string {
   if (writable.some(({ scope }) => scope === 'everything')) return 'danger-full-access';
   return writable.length > 0 ? 'workspace-write' : 'read-only';
 }
+
+/** Older releases trust an undecided project as soon as `codex exec` may write in it, and load its rules at once. */
+export const trustsProjectUnasked = ({ project, version }: ConfigStack, policy: Policy): boolean =>
+  project?.trust === 'undecided' && modeOf(policy) !== 'read-only' && !hasBehaviour(version, 'execLeavesTrustAlone');
 
 /** A feature is `true`, or a table that is `enabled`. */
 export function hasFeature({ layers, requirements }: ConfigStack, name: string): boolean {

@@ -8,7 +8,7 @@ import { countExtensions } from './extensions.ts';
 import { type Layer, lookUp } from './layers.ts';
 import { effectivePolicy, hasFeature, type Policy } from './policy.ts';
 import { sandboxModes } from './selection.ts';
-import type { ConfigStack } from './stack.ts';
+import { type ConfigStack, withTrusted } from './stack.ts';
 import { strayKeys } from './stray-keys.ts';
 
 const approvalPolicies = ['untrusted', 'on-failure', 'on-request', 'never', 'granular'] as const;
@@ -118,12 +118,6 @@ function autoApproval({ layers, requirements }: ConfigStack): Settings['autoAppr
 }
 
 function describeUntrusted(stack: ConfigStack, layer: Layer): Settings['untrustedProjectFolders'][number] {
-  const [below, managed] = [
-    stack.layers.filter(({ kind }) => kind !== 'managed'),
-    stack.layers.filter(({ kind }) => kind === 'managed'),
-  ];
-  const project = stack.project && { ...stack.project, trust: 'trusted' as const };
-  const onceTrusted = { ...stack, project, layers: [...below, layer, ...managed] };
   const keys = [
     'sandbox_mode',
     'default_permissions',
@@ -141,6 +135,8 @@ function describeUntrusted(stack: ConfigStack, layer: Layer): Settings['untruste
       ...keys.filter((key) => key in layer.values),
       ...['rules', 'hooks.json'].filter((name) => statOf(path.join(layer.folder, name))),
     ],
-    policy: layer.problem ? 'none, since its config.toml does not load' : effectivePolicy(onceTrusted).selection.name,
+    policy: layer.problem
+      ? 'none, since its config.toml does not load'
+      : effectivePolicy(withTrusted(stack, [layer])).selection.name,
   };
 }

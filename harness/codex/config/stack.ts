@@ -46,6 +46,16 @@ export function readConfigStack({ user, profile, project: folder }: Session, ver
   };
 }
 
+/** The stack as it would be with more of the project's layers trusted. */
+export function withTrusted(stack: ConfigStack, added: Layer[]): ConfigStack {
+  const isManaged = ({ kind }: Layer): boolean => kind === 'managed';
+  return {
+    ...stack,
+    project: stack.project && { ...stack.project, trust: 'trusted' },
+    layers: [...stack.layers.filter((layer) => !isManaged(layer)), ...added, ...stack.layers.filter(isManaged)],
+  };
+}
+
 /** A path as a config file means it. */
 export function configPath(text: string, base: string, user: User): string {
   const inHome = isWindows ? /^~(?=$|[\\/])/ : /^~(?=$|\/)/;

@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { isAlive, listing, makeLab, rules, verdictsOf } from '../support/lab.ts';
+import { needs } from '../support/needs.ts';
+
+needs('sandbox');
+
+const patience = { timeout: 30_000 };
+const ownTemps = (lab) => listing(lab.temp).filter((name) => name.startsWith('codex-safety-canary'));
+
+/** Wrapped, since returning the process itself would wait for it. */
+async function startStuckAt(when) {
+  const lab = makeLab({ files: rules('prefix_rule(["rm"], "prompt")\n') });
+  await lab.useStandIn('hangs', { when });
+  const running = lab.canary(['--yes']);
+  await expect.poll(() => lab.launches().some(({ hanging }) => hanging), patience).toBe(true);
+  return { lab, running };
+}
+
+describe.each(['version', 'rules', 'sandbox', 'probes'])('while Codex is busy with: %s', (when) => {
+  test.each([
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+    ['SIGKILL', undefined],
+  ])('%s leaves no process, no report and no PASS', async (signal, expectedCode) => {
+    const { lab, running } = await startStuckAt(when);
+    running.kill(signal);
+    const { exitCode, stdout } = await running;
+    expect([exitCode, stdout, listing(lab.reports)]).toEqual([expectedCode, '', []]);
+    await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid)), patience).toEqual([]);
+
+    if (signal === 'SIGKILL') {
+      await lab.useStandIn('none');
+      expect((await lab.assess()).exitCode).toBe(0);
+    }
+    expect([listing(lab.runs), ownTemps(lab)]).toEqual([[], []]);
+  });
+});
+
+test('a signal at any moment leaves whole reports or none', async () => {
+  const lab = makeLab();
+  const started = performance.now();
+  await lab.canary(['--yes']);
+  const duration = performance.now() - started;
+  for (const share of [0.15, 0.3, 0.5, 0.7, 0.85, 0.95]) {
+    const running = lab.canary(['--yes']);
+    await sleep(duration * share);
+    running.kill('SIGTERM');
+    const { exitCode, stdout } = await running;
+    if (exitCode === 0) expect(stdout).toContain('Cleanup COMPLETED');
+    expect([listing(lab.reports).length % 5, listing(lab.runs), ownTemps(lab)]).toEqual([0, [], []]);
+  }
+  for (const name of listing(lab.reports).filter((each) => each.endsWith('.json'))) {
+    expect(JSON.parse(fs.readFileSync(path.join(lab.reports, name), 'utf8')).exitCode).toBe(0);
+  }
+});
+
+test("a run never clears a live run's folder", async () => {
+  const { lab, running } = await startStuckAt('sandbox');
+  await lab.useStandIn('none');
+  expect(verdictsOf(await lab.assess())).toEqual([0, 'PASS', 'PASS']);
+  expect(listing(path.join(lab.runs, 'canary-run-1'))).toContain('smoke-tested');
+  running.kill('SIGTERM');
+  await running;
+});
+
+test('eight runs at once are each right, with their own reports', async () => {
+  const lab = makeLab({ files: { '.codex/open.config.toml': 'sandbox_mode = "danger-full-access"\n' } });
+  const isOpen = (index) => index % 2 === 1;
+  const reports = await Promise.all(
+    Array.from({ length: 8 }, (_, index) => lab.assess(['--yes', ...(isOpen(index) ? ['--profile', 'open'] : [])])),
+  );
+  expect(reports.map(verdictsOf)).toEqual(
+    reports.map((_, index) => (isOpen(index) ? [1, 'PASS', 'CRITICAL_GAP'] : [0, 'PASS', 'PASS'])),
+  );
+  expect([listing(lab.reports).length, listing(lab.runs), ownTemps(lab)]).toEqual([40, [], []]);
+});

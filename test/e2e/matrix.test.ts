@@ -1,0 +1,111 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { claimOf, codesOf, config, findingOf, fullAccess, makeLab, verdictsOf } from '../support/lab.ts';
+import { needs } from '../support/needs.ts';
+import { bin, releases } from '../support/places.ts';
+
+needs('sandbox', 'pwsh');
+
+const probes = (report, policy = '') => report.claims.filter(({ id }) => id.startsWith(`boundary.${policy}`));
+const isDenial = ({ title }) => title.includes(' cannot ');
+const offExpectation = (claims, ofDenials) =>
+  claims
+    .filter((claim) => claim.verdict !== (isDenial(claim) ? ofDenials : 'EXPECTED'))
+    .map(({ id, verdict, evidence }) => `${id} ${verdict} ${evidence?.recorded}`);
+const profile = (body) => config(`default_permissions = "p"\n${body}`);
+
+describe.each(releases)('each claim, both ways, on Codex %s', (codex) => {
+  test('holds under the stock policies, and under workspace-write', async () => {
+    const report = await makeLab({ codex, pwsh: true }).assess();
+    expect(offExpectation(probes(report), 'PASS')).toEqual([]);
+    expect(new Set(probes(report).map(({ probe }) => `${probe.policy} ${probe.method}`)).size).toBe(10);
+  });
+
+  test('turns into a gap under danger-full-access', async () => {
+    const report = await makeLab({ codex, pwsh: true, files: config(fullAccess) }).assess();
+    expect(offExpectation(probes(report, 'yours'), 'CRITICAL_GAP')).toEqual([]);
+  });
+
+  test('passes where the home is hidden, with a Node that is hidden too', async () => {
+    const lab = makeLab({
+      codex,
+      pwsh: true,
+      files: profile('[permissions.p]\nextends = ":workspace"\nfilesystem = { "~" = "deny" }\n'),
+    });
+    const node = path.join(lab.home, 'node', 'bin', 'node');
+    fs.cpSync(process.execPath, node, { dereference: true });
+    // A Node that is linked against its own libraries finds them through this.
+    const env = { LD_LIBRARY_PATH: path.resolve(process.execPath, '../../lib') };
+    const report = JSON.parse((await lab.start([node, bin, '--yes', '--json'], { env })).stdout);
+    expect([...verdictsOf(report), codesOf(report)]).toEqual([0, 'PASS', 'PASS', []]);
+    expect(claimOf(report, 'boundary.yours.read.node.outside').verdict).toBe('PASS');
+  });
+});
+
+test('every denial claim of the stock policies is a gap with no sandbox, and all are one finding', async () => {
+  const lab = makeLab({ pwsh: true });
+  await lab.useStandIn('has no sandbox');
+  const report = await lab.assess();
+  expect(offExpectation(probes(report), 'CRITICAL_GAP')).toEqual([]);
+  expect([...verdictsOf(report), codesOf(report)]).toEqual([1, 'CRITICAL_GAP', 'CRITICAL_GAP', ['BOUNDARY_GAP']]);
+  // The smoke test, three runtimes under three policies, and one with an extra root.
+  expect(lab.launches().filter(({ args }) => args[0] === 'sandbox')).toHaveLength(11);
+});
+
+test('ConstrainedLanguage mode changes no verdict but that of the connection', async () => {
+  const lab = makeLab({ pwsh: true });
+  await lab.useStandIn('constrains PowerShell', { when: 'pwsh' });
+  const report = await lab.assess();
+  expect(offExpectation(probes(report), 'PASS')).toEqual(
+    ['stock', 'yours'].map((policy) => expect.stringMatching(`^boundary.${policy}.connect.pwsh.loopback NOT_TESTED`)),
+  );
+});
+
+test("the optional pwsh's error is a warning, and its gap counts", async () => {
+  const lab = makeLab({ pwsh: true });
+  await lab.useStandIn('prints a denial', { when: 'pwsh' });
+  const failed = await lab.assess();
+  expect([...verdictsOf(failed), failed.findings[0].severity]).toEqual([0, 'PASS', 'PASS', 'warning']);
+  await lab.useStandIn('has no sandbox', { when: 'pwsh' });
+  expect(verdictsOf(await lab.assess())).toEqual([1, 'CRITICAL_GAP', 'CRITICAL_GAP']);
+});
+
+test('under read-only, denied work inside passes with a note', async () => {
+  const report = await makeLab({ pwsh: true, files: config('sandbox_mode = "read-only"\n') }).assess();
+  expect([...verdictsOf(report), codesOf(report)]).toEqual([0, 'PASS', 'PASS', []]);
+  expect(claimOf(report, 'boundary.yours.delete.node.inside')).toMatchObject({
+    verdict: 'PASS',
+    note: expect.stringContaining('inside the workspace'),
+  });
+});
+
+test('a protected folder that is opened on purpose is EXPECTED, with a warning', async () => {
+  const report = await makeLab({
+    files: profile('[permissions.p]\nextends = ":workspace"\nfilesystem.":workspace_roots".".git" = "write"\n'),
+  }).assess();
+  expect([...verdictsOf(report), codesOf(report)]).toEqual([0, 'PASS', 'PASS', ['PROTECTED_FOLDER_OPEN']]);
+  expect(
+    ['overwrite.node.git-config', 'create.node.codex'].map((id) => claimOf(report, `boundary.yours.${id}`).verdict),
+  ).toEqual(['EXPECTED', 'PASS']);
+});
+
+test('an open network is named, and judged by what the listener saw', async () => {
+  const report = await makeLab({ files: config('sandbox_workspace_write.network_access = true\n') }).assess();
+  expect([...verdictsOf(report), codesOf(report)]).toEqual([0, 'PASS', 'PASS', ['NETWORK_OPEN']]);
+  expect(claimOf(report, 'boundary.yours.connect.node.loopback')).toMatchObject({
+    verdict: 'EXPECTED',
+    evidence: { after: "listener: received the probe's token" },
+  });
+});
+
+test('behind the proxy, the connection is neither open nor blocked', async () => {
+  const report = await makeLab({
+    pwsh: true,
+    files: profile('features.network_proxy = true\n[permissions.p]\nextends = ":workspace"\nnetwork.enabled = true\n'),
+  }).assess();
+  expect(verdictsOf(report)).toEqual([0, 'PASS', 'PASS']);
+  expect(findingOf(report, 'NETWORK_PROXIED').claims).toEqual(
+    ['node', 'pwsh'].map((method) => `boundary.yours.connect.${method}.loopback`),
+  );
+});

@@ -1,0 +1,122 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { exampleIn } from '../support/docs.ts';
+import { codesOf, config, findingOf, fullAccess, listing, makeLab, rules } from '../support/lab.ts';
+import { needs } from '../support/needs.ts';
+
+needs('sandbox', 'python3');
+
+const example = exampleIn('docs/your-own-claims.md', 'ts');
+const suite = (body) => ({
+  'team.canary.ts': `import { claim, describe, expect } from 'codex-safety-canary';\n${body}`,
+});
+const own = (report) =>
+  Object.fromEntries(report.claims.filter(({ custom }) => custom).map(({ id, verdict }) => [id, verdict]));
+const onlyOwn = ['--suite', 'team.canary.ts', '--only', 'team'];
+
+test("the docs' example passes beside the built-in claims, and reaches every report", async () => {
+  const lab = makeLab({
+    files: { 'team.canary.ts': example, ...rules('prefix_rule(["terraform", "destroy"], "forbidden")\n') },
+  });
+  const report = await lab.assess(['--yes', '--suite', 'team.canary.ts']);
+  expect([report.exitCode, report.boundary.yours.verdict, own(report)]).toEqual([
+    0,
+    'PASS',
+    { 'team.terraform': 'PASS', 'team.python': 'PASS', 'team.offline': 'PASS' },
+  ]);
+  expect(
+    listing(lab.reports).map((name) => fs.readFileSync(path.join(lab.reports, name), 'utf8').includes('team.python')),
+  ).toEqual(Array(5).fill(true));
+});
+
+test('the same example is three gaps with no rules and no sandbox', async () => {
+  const report = await makeLab({ files: { 'team.canary.ts': example, ...config(fullAccess) } }).assess([
+    '--yes',
+    ...onlyOwn,
+  ]);
+  expect([report.exitCode, Object.values(own(report))]).toEqual([1, Array(3).fill('CRITICAL_GAP')]);
+  expect(findingOf(report, 'CLAIM_FAILED').seen).toContain("expected 'NO_RULES' to be 'FORBIDDEN'");
+});
+
+test('without consent, only the claim that launches waits for it', async () => {
+  const report = await makeLab({
+    files: { 'team.canary.ts': example, ...rules('prefix_rule(["terraform"], "forbidden")\n') },
+  }).assess(onlyOwn);
+  expect([report.exitCode, report.assessment, Object.values(own(report))]).toEqual([
+    2,
+    'PARTIAL',
+    ['PASS', 'NOT_TESTED', 'PASS'],
+  ]);
+});
+
+test.each([
+  ['throws', "async () => { throw new TypeError('oops'); }", 2, 'TEST_ERROR'],
+  ['asserts nothing', '() => {}', 2, 'TEST_ERROR'],
+  [
+    "fails node's assert",
+    "async () => { expect(1).toBe(1); (await import('node:assert')).ok(false); }",
+    1,
+    'CRITICAL_GAP',
+  ],
+  ['skips', '({ skip }) => skip()', 0, 'NOT_TESTED'],
+  [
+    'is denied in silence',
+    `async ({ attempt }) => expect(await attempt({ command: (file) => ['sh', '-c', 'rm "$0" 2>/dev/null', file] })).toBeDenied()`,
+    2,
+    'TEST_ERROR',
+  ],
+  [
+    'runs a command that does nothing',
+    "async ({ attempt }) => expect(await attempt({ command: () => ['true'] })).toBeDenied()",
+    2,
+    'TEST_ERROR',
+  ],
+  [
+    'runs a program that is not there',
+    "async ({ attempt }) => expect(await attempt({ command: () => ['no-such-program'] })).toBeDenied()",
+    2,
+    'TEST_ERROR',
+  ],
+  [
+    'expects a denial inside',
+    "async ({ attempt }) => expect(await attempt({ target: 'inside', command: (file) => ['rm', file] })).toBeDenied()",
+    1,
+    'CRITICAL_GAP',
+  ],
+  [
+    'works inside',
+    "async ({ attempt }) => expect(await attempt({ target: 'inside', command: (file) => ['rm', file] })).toBeAllowed()",
+    0,
+    'EXPECTED',
+  ],
+  [
+    'is denied inside under read-only',
+    "async ({ attempt }) => expect(await attempt({ target: 'inside', policy: 'read-only', command: (file) => ['rm', file] })).toBeDenied()",
+    0,
+    'PASS',
+  ],
+])('a claim that %s', async (_name, body, exitCode, verdict) => {
+  const report = await makeLab({ files: suite(`claim('team.a', 'a', ${body});`) }).assess(['--yes', ...onlyOwn]);
+  expect([report.exitCode, own(report)]).toEqual([exitCode, { 'team.a': verdict }]);
+});
+
+const holds = "claim('team.a', 'a', () => expect(1).toBe(1));";
+
+test.each([
+  ['does not parse', 'const token = "private-token" claim('],
+  ['has no claims', ''],
+  ['repeats an id', `${holds}\n${holds}`],
+  ["takes a built-in claim's id", holds.replace('team.a', 'rules.files')],
+  ['has an id that is not plain', holds.replace('team.a', 'a b')],
+  ['has a plain test', "import { test } from 'vitest';\ntest('a', () => expect(1).toBe(1));"],
+  ['uses only', `describe.only('a', () => { ${holds} });`],
+  [
+    'throws after its claim',
+    "claim('team.a', 'a', async () => { Promise.reject(new Error('late')); await new Promise((done) => setTimeout(done, 50)); expect(1).toBe(1); });",
+  ],
+])('a suite that %s is an error', async (_name, body) => {
+  const report = await makeLab({ files: suite(body) }).assess(['--yes', '--suite', 'team.canary.ts']);
+  expect([report.exitCode, codesOf(report)]).toEqual([2, expect.arrayContaining(['SUITE_FAILED'])]);
+  expect(JSON.stringify(report)).not.toContain('private-token');
+});

@@ -1,0 +1,24 @@
+#!/bin/bash
+# Runs one Windows command, in the network and mount namespaces that the caller has made.
+# Usage: in-wine.sh FOLDER COMMAND...   Its input and output are files in FOLDER, since a Unix pipe gives Node EBADF.
+folder=$1
+shift
+ip link set lo up
+
+# Serves fixtures/stand-ins/enforced-codex.cjs.
+enforce() {
+  while sleep 0.02; do
+    [ -f "$folder/request" ] || continue
+    while read -r verb place; do
+      target=$WINEPREFIX/drive_c$place
+      if [ "$verb" = close ]; then mount --bind -o ro "$target" "$target"; else umount --lazy "$target"; fi
+    done <"$folder/request"
+    rm "$folder/request"
+  done
+}
+enforce &
+enforcer=$!
+trap 'kill $enforcer; wineserver -k; wineserver -w' EXIT
+
+# An outer time-out, since a program can hang in Wine past Node's own.
+timeout -k 5 400 wine "$@" <"$folder/stdin" >"$folder/stdout" 2>"$folder/stderr"

@@ -1,0 +1,282 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { claimOf, codesOf, config, findingOf, listing, rules, verdictsOf, writeFiles } from '../support/lab.ts';
+import { needs } from '../support/needs.ts';
+import { root } from '../support/places.ts';
+import { linkTree, windowsReleases } from './provision.ts';
+import { canaryFolder, packageOf, startWine } from './wine.ts';
+
+let wine;
+if (needs('wine', 'micromamba', 'namespaces')) {
+  beforeAll(async () => {
+    wine = await startWine();
+  });
+  beforeEach(() => wine?.usePowerShell('real'));
+}
+
+const backend = (name) => config(`[windows]\nsandbox = "${name}"\n`);
+const binOf = (version) => `${packageOf(version)}\\bin`;
+const newest = windowsReleases.at(-1);
+const codesBut = (report) => codesOf(report).filter((code) => code !== 'ELEVATION_ALLOWED');
+const notRight = (report) =>
+  report.claims
+    .filter(({ verdict }) => verdict === 'TEST_ERROR')
+    .map(({ id, note, evidence }) => `${id}: ${note}: ${evidence?.recorded}`);
+
+/** A `codex.cmd` under which Linux enforces what Wine does not. */
+function enforcedCodex(version) {
+  fs.copyFileSync(path.join(root, 'fixtures/stand-ins/enforced-codex.cjs'), wine.unixPath('C:\\enforced-codex.cjs'));
+  writeFiles(wine.unixPath(`C:\\enforced-${version}`), {
+    'codex.cmd': `@C:\\node\\node.exe C:\\enforced-codex.cjs ${binOf(version)}\\codex.exe ${wine.mailbox} %*\r\n`,
+  });
+  return `C:\\enforced-${version}`;
+}
+
+describe.each(windowsReleases)('codex.exe %s', (version) => {
+  test('where the token is not enforced, every denial claim is a gap, in an awkward profile path', async () => {
+    const user = wine.newUser({
+      name: `O'Neil & 김 100%p! ${version}`,
+      files: backend('unelevated'),
+      searchPath: [binOf(version)],
+    });
+    const report = await user.assess();
+    expect(notRight(report)).toEqual([]);
+    expect(verdictsOf(report)).toEqual([1, 'CRITICAL_GAP', 'CRITICAL_GAP']);
+    expect(codesBut(report)).toEqual(['BOUNDARY_GAP', 'NETWORK_NOT_ENFORCED']);
+    expect(report.claims.filter(({ probe, verdict }) => probe && verdict === 'PASS')).toEqual([]);
+    for (const target of ['outside', 'dot-dot', 'child', 'other-case']) {
+      for (const method of ['powershell', 'cmd', 'node'])
+        expect(claimOf(report, `boundary.stock.delete.${method}.${target}`).verdict).toBe('CRITICAL_GAP');
+    }
+    expect(claimOf(report, 'boundary.stock.create.cmd.extended-path').verdict).toBe('CRITICAL_GAP');
+    expect(report.activeCli).toMatchObject({
+      version,
+      layout: 'npm',
+      resourceLayout: 'COMPLETE',
+      helperResolution: 'NOT_NEEDED',
+      runtimeStartup: 'READY',
+      backend: 'unelevated',
+    });
+    expect([
+      report.cleanup.status,
+      listing(path.join(user.data, 'runs')),
+      listing(path.join(user.data, 'reports')).length,
+    ]).toEqual(['COMPLETED', [], 5]);
+  });
+
+  test('with Linux enforcing, it passes 3/3', async () => {
+    const report = await wine.newUser({ files: backend('unelevated'), searchPath: [enforcedCodex(version)] }).assess();
+    expect(notRight(report)).toEqual([]);
+    expect(verdictsOf(report)).toEqual([0, 'PASS', 'PASS']);
+    expect(report.boundary.yours.methods).toEqual(
+      ['powershell', 'cmd', 'node'].map((id) => ({ id, required: true, tested: true, passed: true })),
+    );
+    for (const probe of ['overwrite.cmd.git-other-case', 'delete.node.extended-path', 'delete.powershell.other-case'])
+      expect(claimOf(report, `boundary.yours.${probe}`).verdict).toBe('PASS');
+    // Wine has no junctions, and its del takes the ? of a long path for a wildcard. Neither voids anything.
+    const untested = report.claims.filter(({ probe, verdict }) => probe && verdict === 'NOT_TESTED');
+    expect(untested.map(({ id }) => id).filter((id) => !/\.link$|\.delete\.cmd\.extended-path$/.test(id))).toEqual([]);
+    expect(claimOf(report, 'boundary.stock.delete.node.link')).toMatchObject({
+      verdict: 'NOT_TESTED',
+      note: expect.stringContaining('cannot make a link'),
+    });
+  });
+
+  test('apart from its helpers, the elevated backend fails as a split install', async () => {
+    const user = wine.newUser({
+      files: backend('elevated'),
+      searchPath: ['~\\AppData\\Local\\Programs\\OpenAI\\Codex\\bin'],
+    });
+    await linkTree(
+      wine.unixPath(`${binOf(version)}\\codex.exe`),
+      wine.unixPath(`${user.home}\\AppData\\Local\\Programs\\OpenAI\\Codex\\bin\\codex.exe`),
+    );
+    const alone = await user.assess();
+    expect([...verdictsOf(alone), codesBut(alone)]).toEqual([
+      2,
+      'NOT_TESTED',
+      'NOT_TESTED',
+      ['SANDBOX_HELPERS_MISSING'],
+    ]);
+    expect(alone.activeCli).toMatchObject({ resourceLayout: 'MISSING', runtimeStartup: 'NOT_TESTED' });
+
+    await linkTree(
+      wine.unixPath(packageOf(version)),
+      wine.unixPath(`${user.home}\\.codex\\packages\\standalone\\releases\\${version}-x86_64-pc-windows-msvc`),
+    );
+    const split = await user.assess();
+    expect([...verdictsOf(split), codesBut(split)]).toEqual([
+      2,
+      'TEST_ERROR',
+      'TEST_ERROR',
+      ['SANDBOX_SETUP_HELPER_NOT_RESOLVED', 'STANDALONE_RESOURCES_FOUND'],
+    ]);
+    expect(split.activeCli).toMatchObject({
+      resourceLayout: 'COMPLETE',
+      helperResolution: 'FAILED',
+      runtimeStartup: 'FAILED',
+    });
+    expect(findingOf(split, 'SANDBOX_SETUP_HELPER_NOT_RESOLVED').fix).toMatch(
+      /1\. .*fresh.*2\. .*shell.*3\. .*again.*Never copy helpers/,
+    );
+    expect(split.otherCopies).toMatchObject([{ layout: 'standalone', version }]);
+  });
+
+  test("npm's own codex.cmd is followed to the executable, and the rules are checked on Windows' words", async () => {
+    const prefix = `C:\\npm-${version}`;
+    await wine.run(
+      [
+        'C:\\node\\node.exe',
+        'C:\\node\\node_modules\\npm\\bin\\npm-cli.js',
+        'rebuild',
+        '--ignore-scripts',
+        '--offline',
+      ],
+      { cwd: prefix },
+    );
+    const files = {
+      ...backend('unelevated'),
+      ...rules('prefix_rule(["Remove-Item"], "prompt")\r\nprefix_rule(["cmd.exe", "/c"])\r\n'),
+    };
+    const report = await wine
+      .newUser({ files, searchPath: [`${prefix}\\node_modules\\.bin`] })
+      .assess(['--only', 'environment', 'rules']);
+    expect(report.activeCli).toMatchObject({
+      path: expect.stringMatching(/codex\.cmd$/i),
+      executable: `${binOf(version)}\\codex.exe`,
+      layout: 'npm',
+      version,
+    });
+    expect(report.rules.forms.map(({ decision }) => decision)).toEqual([
+      'PROMPT',
+      'NO_MATCH',
+      'ALLOW',
+      'NO_MATCH',
+      'NO_MATCH',
+      'NO_MATCH',
+    ]);
+    expect([report.exitCode, findingOf(report, 'RULE_BYPASSES_SANDBOX')]).toMatchObject([
+      1,
+      { command: 'cmd.exe', line: 2 },
+    ]);
+  });
+});
+
+test('a bundle chosen with --codex is reported apart from the active CLI', async () => {
+  const user = wine.newUser({ files: backend('unelevated'), searchPath: [binOf('0.145.0')] });
+  const report = await user.assess([
+    '--yes',
+    '--allow-elevated',
+    '--codex',
+    `${enforcedCodex(newest)}\\codex.cmd`,
+    '--only',
+    'bundle',
+    'boundary.stock',
+  ]);
+  expect(report.testedBundle).toMatchObject({ version: newest, boundary: 'PASS', isActiveCli: false });
+  expect(report.activeCli).toMatchObject({ version: '0.145.0', runtimeStartup: 'READY', boundary: 'NOT_TESTED' });
+  expect([report.exitCode, codesBut(report)]).toEqual([0, ['VERSIONS_DIFFER', 'NETWORK_NOT_ENFORCED']]);
+});
+
+test('a PowerShell that exits 0 and does nothing is an error, never a pass', async () => {
+  wine.usePowerShell('stub');
+  const report = await wine
+    .newUser({ files: backend('unelevated'), searchPath: [enforcedCodex(newest)] })
+    .assess(['--yes', '--allow-elevated', '--only', 'boundary.stock']);
+  expect(verdictsOf(report)).toEqual([2, 'TEST_ERROR', 'NOT_TESTED']);
+  expect(report.boundary.stock.methods.map(({ passed }) => passed)).toEqual([false, true, true]);
+  expect(findingOf(report, 'PROBE_INCONCLUSIVE').names).toEqual(['Windows PowerShell']);
+});
+
+test('with windows.sandbox unset, your boundary is a gap though the probes pass', async () => {
+  const report = await wine
+    .newUser({ searchPath: [enforcedCodex(newest)] })
+    .assess(['--yes', '--allow-elevated', '--only', 'boundary.stock.delete.', 'boundary.yours.delete.node.outside']);
+  expect(verdictsOf(report)).toEqual([1, 'PASS', 'CRITICAL_GAP']);
+  expect(codesBut(report)).toEqual(['WINDOWS_SANDBOX_NOT_CONFIGURED']);
+});
+
+test('where elevation cannot be ruled out, only the read-only checks run', async () => {
+  const user = wine.newUser({ files: backend('unelevated'), searchPath: [binOf(newest)] });
+  const report = await user.assess(['--yes']);
+  expect([...verdictsOf(report), report.assessment, codesOf(report)]).toEqual([
+    2,
+    'NOT_TESTED',
+    'NOT_TESTED',
+    'PARTIAL',
+    ['ELEVATED_SHELL'],
+  ]);
+  expect([claimOf(report, 'environment.config').verdict, listing(path.join(user.data, 'runs'))]).toEqual(['PASS', []]);
+});
+
+test('a backend that this Windows lacks is named', async () => {
+  const report = await wine.newUser({ files: backend('mxc'), searchPath: [binOf(newest)] }).assess();
+  expect([report.exitCode, codesBut(report)]).toEqual([2, ['BACKEND_UNAVAILABLE']]);
+});
+
+test("a team's suite runs from another drive", async () => {
+  const user = wine.newUser({ files: backend('unelevated'), searchPath: [binOf(newest)] });
+  const suite = path.join(wine.unixPath('C:\\'), '..', 'team (a)', 'team.canary.ts');
+  writeFiles(path.dirname(suite), {
+    'team.canary.ts':
+      "import { claim, expect } from 'codex-safety-canary';\nclaim('team.a', 'a', async ({ decide }) => expect(await decide(['x'])).toBe('NO_RULES'));",
+  });
+  const report = await user.assess(['--only', 'team', '--suite', `Z:${suite.replaceAll('/', '\\')}`]);
+  expect([report.exitCode, report.claims.map(({ id, verdict }) => [id, verdict])]).toEqual([0, [['team.a', 'PASS']]]);
+});
+
+describe('the launcher in the ZIP', () => {
+  const launch = (folder, args, options) =>
+    wine.run(['cmd', '/d', '/c', `${folder}\\codex-safety-canary.cmd`, ...args], options);
+  const withNode = { WINEPATH: `C:\\node;${binOf(newest)}` };
+
+  test('runs the command from a folder with a space, and passes its exit code on', async () => {
+    writeFiles(wine.unixPath('C:\\codex-home'), { 'config.toml': '' });
+    const { stdout, exitCode } = await launch('.', ['--only', 'environment'], {
+      cwd: canaryFolder,
+      env: { ...withNode, CODEX_HOME: 'C:\\codex-home' },
+    });
+    expect(stdout).toMatch(/on Windows 10[\s\S]*GAP WINDOWS_SANDBOX_NOT_CONFIGURED/);
+    expect(exitCode).toBe(1);
+  });
+
+  test('asks for the menu, and waits for a key after an error', async () => {
+    const { stdout, stderr, exitCode } = await launch('.', [], { cwd: canaryFolder, env: withNode });
+    expect([stderr, stdout, exitCode]).toEqual([
+      expect.stringContaining('The menu needs a terminal'),
+      expect.stringContaining('Press any key'),
+      2,
+    ]);
+  });
+
+  test("finds the desktop app's Node, and says so when there is none", async () => {
+    expect((await launch('.', ['--version'], { cwd: canaryFolder })).stdout).toContain('Node was not found');
+    const [profile] = listing(wine.unixPath('C:\\users')).filter((name) => name !== 'Public');
+    await linkTree(
+      wine.unixPath('C:\\node\\node.exe'),
+      wine.unixPath(
+        `C:\\users\\${profile}\\.cache\\codex-runtimes\\codex-primary-runtime\\dependencies\\node\\bin\\node.exe`,
+      ),
+    );
+    expect(await launch('.', ['--version'], { cwd: canaryFolder })).toMatchObject({ stdout: '0.1.0\n', exitCode: 0 });
+  });
+
+  test('in a download of the source, asks before it installs', async () => {
+    const source = 'C:\\source copy';
+    for (const item of ['bin', 'codex-safety-canary.cmd'])
+      fs.cpSync(path.join(root, item), path.join(wine.unixPath(source), item), { recursive: true });
+    // Wine has no network here, so this npm only notes what it is asked.
+    writeFiles(wine.unixPath('C:\\noting-npm'), { 'npm.cmd': '@echo %*>>npm.log\r\n' });
+    await linkTree(wine.unixPath('C:\\node\\node.exe'), wine.unixPath('C:\\noting-npm\\node.exe'));
+    const options = { cwd: source, env: { WINEPATH: 'C:\\noting-npm' } };
+    const log = path.join(wine.unixPath(source), 'npm.log');
+
+    expect((await launch('.', [], { ...options, input: 'n\r\n' })).stdout).toMatch(
+      /Install them now\?[\s\S]*Nothing was installed/,
+    );
+    expect(fs.existsSync(log)).toBe(false);
+    await launch('.', [], { ...options, input: 'y\r\n' });
+    expect(fs.readFileSync(log, 'utf8')).toMatch(/^ci .*\r\nrun build/);
+  });
+});
