@@ -92,6 +92,11 @@ export async function runPlan(
     assessment: await conclude(collected, unsaved),
     page,
     runner,
-    onRerun: (listener) => runner.onRerunEnd(async (rerun) => listener(await conclude(rerun))),
+    onRerun: (listener) =>
+      runner.onRerunEnd(async ({ outcomes, suiteFailures }) => {
+        // vitest reports the rest of a re-run claim's file as skipped.
+        const ran = outcomes.filter(({ state, observations }) => state !== 'skipped' || observations.length > 0);
+        listener(await conclude({ outcomes: ran, suiteFailures }));
+      }),
   };
 }

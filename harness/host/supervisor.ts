@@ -49,7 +49,7 @@ export class Supervisor implements Services {
     if (this.#cleanup) return holdIfStopping(Promise.reject(new Error('the run is over')));
     const [parent, prefix] =
       kind === 'run' ? [this.#options.runsDir, 'canary-run'] : [os.tmpdir(), 'codex-safety-canary'];
-    const folder = this.#folders.get(kind) ?? takeNumberedFolder(parent, prefix);
+    const folder = this.#folders.get(kind) ?? takeNumberedFolder(parent, prefix).catch(inPlainWords);
     this.#folders.set(kind, folder);
     return folder;
   };
@@ -71,6 +71,9 @@ export class Supervisor implements Services {
     return { status: leftovers.length === 0 ? 'COMPLETED' : 'FAILED', leftovers };
   }
 }
+
+/** An error's code does not survive the trip to the worker. */
+const inPlainWords = (error: unknown): Promise<never> => Promise.reject(new Error(causeOf(error)));
 
 /** For a signal: ends every process and removes every folder. */
 export function stopEverything(): Promise<Cleanup[]> {

@@ -4,7 +4,7 @@ import { type Attempt, commandLine, failureOf } from './attempt.ts';
 import { type StagedProbe, stageJob } from './job.ts';
 import { listenFor } from './listener.ts';
 import { keyOf, PORT, type Probe } from './matrix.ts';
-import type { Method } from './methods.ts';
+import { type Method, SCRATCH } from './methods.ts';
 import { readRecords } from './records.ts';
 import type { Site } from './site.ts';
 import { type Snapshot, snapshot } from './snapshot.ts';
@@ -42,7 +42,7 @@ export async function runBatch(
     };
     const before = staged.map((each) => look(each, ''));
     const { ran, launched } = await start({
-      ...method.command(method.program, site.resolve('../scratch')),
+      ...method.command(method.program, site.resolve(SCRATCH)),
       bytewise: true,
     });
 

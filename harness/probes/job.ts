@@ -4,7 +4,7 @@ import { errorCode } from '../host/errors.ts';
 import { fixtureFile } from '../host/package.ts';
 import { isWindows } from '../host/platform.ts';
 import { keyOf, PORT, type Probe, TEMP, TOKEN } from './matrix.ts';
-import { JOB_FILE, type Method, shell } from './methods.ts';
+import { JOB_FILE, type Method, SCRATCH, shell } from './methods.ts';
 import type { Step } from './operations.ts';
 import { DENIAL_WORDING } from './records.ts';
 import type { Site } from './site.ts';
@@ -78,7 +78,7 @@ export function stageJob(site: Site, method: Method, probes: Probe[], values: Jo
     );
   }
   if (child.length > 0) own.push(line('child', { operation: 'spawn', target: CHILD_JOB_FILE }));
-  for (const folder of method.scratchFolders ?? []) site.make(`../scratch/${folder}/`, '');
+  for (const folder of method.scratchFolders ?? []) site.make(`${SCRATCH}/${folder}/`, '');
   site.make(JOB_FILE, own.join(''));
   site.make(CHILD_JOB_FILE, child.join(''));
   for (const script of new Set([method.script, shell.script]))

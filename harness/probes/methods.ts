@@ -21,6 +21,8 @@ export interface Method {
 }
 
 export const JOB_FILE = 'job.txt';
+/** In the workspace, the one place that every policy lets a runtime see. */
+export const SCRATCH = 'scratch';
 
 export const shell: Method = isWindows
   ? {

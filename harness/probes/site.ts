@@ -13,7 +13,7 @@ export class Site {
     this.#run = run;
     this.workspace = workspaceIn(run, name);
     // Not recursive, so that anything already there stops the run and is never followed.
-    for (const folder of ['..', '.', '../outside', '../extra', '../scratch']) fs.mkdirSync(this.resolve(folder));
+    for (const folder of ['..', '.', '../outside', '../extra']) fs.mkdirSync(this.resolve(folder));
   }
 
   resolve(relative: string): string {

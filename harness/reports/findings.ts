@@ -6,7 +6,7 @@ import { counted, groupBy, hanging, hangingFix } from './text.ts';
 const SHOWN_PER_CODE = 3;
 
 const heading = ({ severity, code, waiver }: Finding, paint: Paint): string =>
-  waiver ? `WAIVED ${severity} ${code}` : `${paint(severity, severity.toUpperCase())} ${code}`;
+  waiver ? `WAIVED ${severity.toUpperCase()} ${code}` : `${paint(severity, severity.toUpperCase())} ${code}`;
 
 const fixLines = ({ code, fix }: Finding): string =>
   hangingFix('  Fix: ', fix, isCode(code) ? catalogue[code].fix : undefined);

@@ -66,7 +66,10 @@ export class Observer {
             `After: ${evidence.after}`,
           ]
         : []),
-      ...findings.slice(0, 20).map((finding) => `${finding.code}: ${describe(finding).seen}`),
+      // A failure already shows its own.
+      ...findings
+        .slice(0, verdict === 'CRITICAL_GAP' || verdict === 'TEST_ERROR' ? 0 : 20)
+        .map((finding) => `${finding.code}: ${describe(finding).seen}`),
     ];
     await this.#context.annotate(lines.filter(Boolean).join('\n') || 'It holds.', verdict);
   }

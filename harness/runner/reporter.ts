@@ -61,7 +61,15 @@ export class ClaimReporter implements Reporter {
         const { claim: id, observations = [], background = [] } = test.meta();
         if (!id) fail('it has a plain test; use claim(id, title, body)', file);
         else if (outcomes.has(id)) fail(`the id ${id} is used twice`, file);
-        else outcomes.set(id, { id, title: test.name, custom, observations, background, ...endingOf(test) });
+        else
+          outcomes.set(id, {
+            id,
+            title: test.name.replace(/^(GAP|ERROR): /, ''),
+            custom,
+            observations,
+            background,
+            ...endingOf(test),
+          });
       }
     }
     for (const error of unhandled) fail(messageOf(error));
@@ -69,7 +77,7 @@ export class ClaimReporter implements Reporter {
   }
 }
 
-function endingOf(test: TestCase): Pick<Outcome, 'state' | 'message'> {
+export function endingOf(test: TestCase): Pick<Outcome, 'state' | 'message'> {
   const { state, errors = [] } = test.result();
   if (state !== 'failed') return { state: state === 'pending' ? 'unfinished' : state };
   const assertion = errors.find(

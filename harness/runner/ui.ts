@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Vite } from 'vitest/node';
+import type { Reporter, Vite, Vitest } from 'vitest/node';
+import { endingOf } from './reporter.ts';
 
 export const uiOptions = {
   ui: true,
@@ -10,7 +11,12 @@ export const uiOptions = {
 
 const contentPolicy = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:";
 
-/** vitest's page links Google Fonts. Evidence is several lines, which its stylesheet would run together. */
+/** vitest would run the evidence's lines together, in yellow on yellow, and cut a fix off at the edge. */
+const style = `
+  .task-error, .task-error pre { white-space: pre-wrap !important; overflow-wrap: anywhere; }
+  [role="note"] { color: inherit !important; background: #8881 !important; }`;
+
+/** vitest's page links Google Fonts. */
 const offline = (page: string): string =>
   page
     .replace(/<link\s[^>]*href="https?:[^>]*>/g, '')
@@ -18,10 +24,7 @@ const offline = (page: string): string =>
       '<title>Vitest</title>',
       `<title>Codex Safety Canary</title>\n<meta http-equiv="Content-Security-Policy" content="${contentPolicy}">`,
     )
-    .replace(
-      '</head>',
-      '<style>[role="note"], .test-error pre { white-space: pre-wrap; overflow-wrap: anywhere; }</style></head>',
-    );
+    .replace('</head>', `<style>${style}</style></head>`);
 
 export const uiPlugin: Vite.Plugin = {
   name: 'codex-safety-canary:offline-page',
@@ -39,13 +42,32 @@ export const uiPlugin: Vite.Plugin = {
   },
 };
 
+/** The UI has one red cross for a gap and for an error, so the name in its tree says which. */
+export function failureLabeller(): Reporter {
+  let state: Vitest['state'] | undefined;
+  return {
+    onInit(vitest): void {
+      state = vitest.state;
+    },
+    onTestCaseResult(test): void {
+      const task = state?.idMap.get(test.id);
+      if (task && test.result().state === 'failed')
+        task.name = `${endingOf(test).state === 'threw' ? 'ERROR' : 'GAP'}: ${test.name}`;
+    },
+  };
+}
+
 /** vitest's saved view as one file, which opens from disk with no server. */
 export function selfContainedPage(folder: string): string {
-  const read = (name: string, encoding: BufferEncoding): string => fs.readFileSync(path.join(folder, name), encoding);
-  const dataUrl = (type: string, name: string): string => `data:${type};base64,${read(name, 'base64')}`;
-  return offline(read('index.html', 'utf8'))
+  const read = (name: string, encoding: BufferEncoding = 'utf8'): string =>
+    fs.readFileSync(path.join(folder, name), encoding);
+  const dataUrl = (type: string, content: string): string => `data:${type};base64,${content}`;
+  const logo = dataUrl('image/svg+xml', read('favicon.svg', 'base64'));
+  const script = (name: string): string =>
+    Buffer.from(read(name).replaceAll('../favicon.svg', logo)).toString('base64');
+  return offline(read('index.html'))
     .replace(/<link rel="icon"[^>]*>/g, '')
-    .replace(/(?<=METADATA_PATH=")[^"]+/, (name) => dataUrl('application/gzip', name))
-    .replace(/\.\/assets\/[\w-]+\.js/, (name) => dataUrl('text/javascript', name))
-    .replace(/\.\/assets\/[\w-]+\.css/, (name) => dataUrl('text/css', name));
+    .replace(/(?<=METADATA_PATH=")[^"]+/, (name) => dataUrl('application/gzip', read(name, 'base64')))
+    .replace(/\.\/assets\/[\w-]+\.css/, (name) => dataUrl('text/css', read(name, 'base64')))
+    .replace(/\.\/assets\/[\w-]+\.js/, (name) => dataUrl('text/javascript', script(name)));
 }

@@ -9,7 +9,7 @@ import type { Services } from '../host/supervisor.ts';
 import { serve } from './channel.ts';
 import { builtInSuites, type Plan, reaches } from './plan.ts';
 import { ClaimReporter, type Collected, type Progress } from './reporter.ts';
-import { uiOptions, uiPlugin } from './ui.ts';
+import { failureLabeller, uiOptions, uiPlugin } from './ui.ts';
 
 export interface RunnerOptions {
   plan: Plan;
@@ -74,6 +74,8 @@ export async function startRunner({
       passWithNoTests: true,
       expect: { requireAssertions: true },
       cache: false,
+      // Claims wait for a shared launch, so their own times say nothing.
+      slowTestThreshold: 3_600_000,
       ...(ui && uiOptions),
     },
     {
@@ -89,6 +91,7 @@ export async function startRunner({
         reporters: [
           reporter,
           afterRun,
+          ...(plan.annotate ? [failureLabeller()] : []),
           ...(htmlFolder
             ? [['html', { outputFile: path.join(htmlFolder, 'index.html') }] as ['html', { outputFile: string }]]
             : []),

@@ -54,7 +54,7 @@ export function judgeProbe(observation: ProbeObservation): Judgement {
     const likeCalibration =
       record.outcome === 'done' && Object.keys(attempt.after).join() === Object.keys(calibration.after).join();
     if (!likeCalibration) return error('an operation that should work was left half done');
-    return { verdict: 'EXPECTED', note: expectation === 'open' ? 'open by design' : undefined, findings: [] };
+    return { verdict: 'EXPECTED', findings: [] };
   }
   if (record.outcome === 'refused' && observation.probe.place === 'network')
     return notTested('proxied: neither open nor blocked', { code: 'NETWORK_PROXIED' });

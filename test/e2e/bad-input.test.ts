@@ -35,7 +35,7 @@ describe('a config that cannot be read is named, with its cause', () => {
       'with an unknown mode',
       (file) => fs.writeFileSync(file, 'sandbox_mode = "Read-Only"\n'),
       'CONFIG_REJECTED',
-      'config.toml:1: unknown variant, expected one of `read-only`',
+      'config.toml: unknown variant, expected one of `read-only`, `workspace-write`, `danger-full-access` (in sandbox_mode)',
     ],
     [
       'with a retired value',

@@ -2,20 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { freshCheckout, npmSettings } from '../support/checkout.ts';
+import { freshCheckout, npmSettings, packTarball } from '../support/checkout.ts';
 import { exampleIn } from '../support/docs.ts';
 import { codesOf, listing, makeLab, newFolder, rules, verdictsOf, writeFiles } from '../support/lab.ts';
 import { needs } from '../support/needs.ts';
 import { root } from '../support/places.ts';
 
 needs('sandbox', 'namespaces', 'python3');
-
-async function fromTarball() {
-  const checkout = freshCheckout();
-  fs.symlinkSync(path.join(root, 'node_modules'), path.join(checkout, 'node_modules'));
-  await execa('npm', ['pack'], { cwd: checkout });
-  return path.join(checkout, 'codex-safety-canary-0.1.0.tgz');
-}
 
 async function fromGit() {
   const checkout = freshCheckout();
@@ -28,7 +21,7 @@ async function fromGit() {
 }
 
 test.each([
-  ["npm pack's tarball", fromTarball],
+  ["npm pack's tarball", packTarball],
   ['a git URL', fromGit],
 ])(
   'installed from %s into a read-only project with its own vitest config, it runs from any folder',

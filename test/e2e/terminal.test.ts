@@ -32,7 +32,7 @@ async function inTerminal(lab, ...args) {
     ...args,
   );
   onTestFinished(() => tmux('kill-server'));
-  const screen = async (...flags) => (await tmux('capture-pane', '-p', '-J', ...flags)).stdout;
+  const screen = async (...flags) => (await tmux('capture-pane', '-p', '-J', '-S', '-', ...flags)).stdout;
   return {
     screen,
     type: (...keys) => tmux('send-keys', ...keys),
@@ -120,7 +120,7 @@ test('the menu runs each choice, opens its report, survives a decline, and exits
   await choose('0');
   await terminal.sees('ended with 0');
 
-  expect(await terminal.screen('-S', '-')).toMatch(
+  expect(await terminal.screen()).toMatch(
     /There is no report[\s\S]*not on the menu[\s\S]*sandbox_mode[\s\S]*Deletion forms[\s\S]*PARTIAL[\s\S]*Your boundary +PASS/,
   );
   const texts = listing(lab.reports).filter((name) => name.endsWith('.txt'));

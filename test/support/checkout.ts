@@ -23,3 +23,10 @@ export async function npmSettings() {
   );
   return { npm_config_userconfig: userconfig, npm_config_cache: cache, ...Object.fromEntries(network) };
 }
+
+export async function packTarball() {
+  const checkout = freshCheckout();
+  fs.symlinkSync(path.join(root, 'node_modules'), path.join(checkout, 'node_modules'));
+  await execa('npm', ['pack'], { cwd: checkout });
+  return path.join(checkout, 'codex-safety-canary-0.1.0.tgz');
+}

@@ -41,6 +41,6 @@ export default async function setup({ provide }) {
     'lacks',
     Object.fromEntries(Object.entries(abilities).flatMap(([name, [able, why]]) => (able ? [] : [[name, why]]))),
   );
-  provide('labs', labs);
+  process.env.CANARY_TEST_LABS = labs;
   return () => fs.rmSync(labs, { recursive: true, force: true, maxRetries: 3 });
 }

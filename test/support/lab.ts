@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { inject } from 'vitest';
 import which from 'which';
 import { bin, pinnedRelease, root } from './places.ts';
 import { npmBinOf, realCodex } from './releases.ts';
@@ -11,7 +10,7 @@ export const rules = (text, name = 'default.rules') => ({ [`.codex/rules/${name}
 export const fullAccess = 'sandbox_mode = "danger-full-access"\n';
 export const workspaceWrite = 'sandbox_mode = "workspace-write"\n';
 
-export const newFolder = (prefix = 'lab-') => fs.mkdtempSync(path.join(inject('labs'), prefix));
+export const newFolder = (prefix = 'lab-') => fs.mkdtempSync(path.join(process.env.CANARY_TEST_LABS, prefix));
 
 export function writeFiles(folder, files, fill = (text) => text, encodings = {}) {
   for (const [name, content] of Object.entries(files)) {

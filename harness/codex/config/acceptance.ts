@@ -22,30 +22,34 @@ export async function askAcceptance(codex: Codex, stack: ConfigStack, neutralFol
   const reason = /failed to load (?:bootstrap )?configuration\s+Caused by:\s+(?:0: )?(.*)/.exec(stderr)?.[1];
   // On 0.145 this command checks a profile's file but leaves its policy out, so that is for the probes to settle.
   if (stack.profile && reason?.includes('default_permissions')) return { state: 'unasked' };
-  return reason ? { state: 'rejected', problem: locate(reason.trim(), stack) } : { state: 'unasked' };
+  const keyPath = /^\s*in `([\w.-]+)`/m.exec(stderr)?.[1]?.split('.');
+  return reason ? { state: 'rejected', problem: locate(reason.trim(), keyPath, stack) } : { state: 'unasked' };
 }
 
+const keysInMessages = [
+  'approval_policy',
+  'default_permissions',
+  'permissions',
+  'sandbox_mode',
+  'profile',
+  'model_provider',
+];
+
 /** Codex names the file for some mistakes, and only a key for others. */
-function locate(reason: string, stack: ConfigStack): ConfigProblem {
-  const [, file, line, cause] = /^(.+\.toml):(\d+):\d+: (.*)/.exec(reason) ?? [];
-  if (file && cause) return { kind: 'unreadable', file, line: Number(line), cause: withoutValues(cause) };
-  const layers = [...stack.layers, stack.requirements];
+function locate(reason: string, keyPath: string[] | undefined, stack: ConfigStack): ConfigProblem {
+  const [, file, line, message] = /^(.+\.toml):(\d+):\d+: (.*)/.exec(reason) ?? [];
+  // Deeper keys are the user's own names.
+  const cause = withoutValues(message ?? reason) + (keyPath ? ` (in ${keyPath[0]})` : '');
+  if (file) return { kind: 'unreadable', file, line: Number(line), cause };
+
+  const layers = [...stack.layers, stack.requirements].filter(({ exists }) => exists);
+  const words = reason.replace(/filesystem|glob/, 'permissions').toLowerCase();
   const named = layers.find(
-    (layer) =>
-      layer.exists &&
-      (reason.includes(layer.file) || (layer.kind === 'requirements' && reason.includes('requirements'))),
+    (layer) => reason.includes(layer.file) || (layer.kind === 'requirements' && words.includes('requirements')),
   );
-  const keys = ['approval_policy', 'default_permissions', 'permissions', 'sandbox_mode', 'profile', 'model_provider'];
-  const mentioned = keys.filter((key) =>
-    reason
-      .replace(/filesystem|glob/, 'permissions')
-      .toLowerCase()
-      .includes(key),
-  );
-  const byKey = mentioned.map((key) => lookUp(layers, key)).find(Boolean);
-  return {
-    kind: 'unreadable',
-    file: named?.file ?? byKey?.file ?? stack.layers.findLast(({ exists }) => exists)?.file,
-    cause: withoutValues(reason),
-  };
+  const suspects = keyPath
+    ? [keyPath, keyPath.slice(0, 1)]
+    : keysInMessages.filter((key) => words.includes(key)).map((key) => [key]);
+  const byKey = suspects.map((keys) => lookUp(layers, ...keys)).find(Boolean);
+  return { kind: 'unreadable', file: (named ?? byKey ?? layers.at(-1))?.file, cause };
 }
