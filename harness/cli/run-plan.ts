@@ -76,9 +76,9 @@ export async function runPlan(
   const cannotSave = (error: unknown): undefined =>
     void unsaved.push({ code: 'REPORTS_NOT_SAVED', subject: 'html', path: html ?? '', cause: causeOf(error) });
   const htmlFolder = html && (await supervisor.folder('temp').then((temp) => path.join(temp.path, 'html'), cannotSave));
-  const progress = showProgress();
+  const { progress, end } = showProgress();
   const runner = await startRunner({ plan, customSuites, services, progress, ui, htmlFolder });
-  const collected = await runner.run().finally(progress.end);
+  const collected = await runner.run().finally(end);
 
   const unmatched = plan.only.find((prefix) => !collected.outcomes.some(({ id }) => id.startsWith(prefix)));
   if (unmatched !== undefined && collected.suiteFailures.length === 0) {

@@ -5,30 +5,31 @@ export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && proce
 
 export const paintFor = (stream: NodeJS.WriteStream): Paint => painter(Boolean(stream.isTTY && stream.hasColors()));
 
-const activities: Record<string, string> = {
-  environment: 'Reading your settings',
-  bundle: 'Inspecting Codex',
-  rules: 'Checking your rules',
-  boundary: 'Probing the boundary',
+const areas: Record<string, string> = {
+  environment: 'your settings',
+  bundle: 'the Codex installation',
+  rules: 'your rules',
+  boundary: 'the boundary',
 };
 
-/** On stderr: one line that rewrites itself in a terminal, and a line for each suite in a log. */
-export function showProgress(): Progress & { end: () => void } {
+/** On stderr: one line that rewrites itself in a terminal, and a line for each area in a log. */
+export function showProgress(): { progress: Progress; end: () => void } {
   const { stderr } = process;
   const rewrites = stderr.isTTY && process.env.TERM !== 'dumb';
-  let activity = '';
+  const announced = new Set<string>();
+  let done = 0;
   let ended = false;
-  const rewrite = (text: string): void => void (rewrites && !ended && stderr.write(`\r${text.padEnd(60)}\r`));
+  const show = (text: string): void => void (ended || stderr.write(rewrites ? `\r${text.padEnd(60)}\r` : `${text}\n`));
+  show('Starting Codex...');
   return {
-    suite(name): void {
-      activity = activities[name] ?? 'Running your claims';
-      if (rewrites) rewrite(`${activity}...`);
-      else if (!ended) stderr.write(`${activity}...\n`);
+    progress(id): void {
+      const activity = `Checking ${areas[id.split('.')[0] ?? ''] ?? 'your claims'}...`;
+      if (rewrites) show(`${activity} ${++done} claims done`);
+      else if (!announced.has(activity)) show(activity);
+      announced.add(activity);
     },
-    claims: (done) => rewrite(`${activity}... ${done} claims done`),
     end(): void {
-      rewrite('');
-      if (!rewrites && activity) stderr.write('\n');
+      show('');
       ended = true;
     },
   };

@@ -42,9 +42,8 @@ export function readWaivers(file: string): Waiver[] {
     const mistake = mistakeInId(finding.trim());
     if (mistake) return refuse(lineOf('finding', line), mistake);
     const day = expires instanceof Date ? expires.toISOString().slice(0, 10) : expires;
-    // As it was typed, since a parser may roll 30 February into March.
-    const typed = lines[lineOf('expires', line) - 1] ?? '';
-    if (day !== undefined && !(isDay(day) && (headers.length === 0 || typed.includes(day))))
+    // It must be as it was typed, since a parser may roll 30 February into March.
+    if (day !== undefined && !(isDay(day) && text.includes(day)))
       return refuse(lineOf('expires', line), 'expires must be a date, such as 2027-06-30');
     return { finding: finding.trim(), reason, expires: day, file, line };
   });

@@ -20,6 +20,8 @@ export interface Cleanup {
   leftovers: { path: string; cause: string }[];
 }
 
+const LAUNCHES_AT_ONCE = 6;
+
 const active = new Set<Supervisor>();
 let stopping = false;
 
@@ -28,7 +30,7 @@ export class Supervisor implements Services {
   readonly #options: { runsDir: string; timeoutSeconds: number };
   readonly #folders = new Map<FolderKind, Promise<OwnedFolder>>();
   readonly #launches = new Set<Promise<unknown>>();
-  readonly #limit = pLimit(Math.max(4, os.availableParallelism()));
+  readonly #limit = pLimit(LAUNCHES_AT_ONCE);
   #cleanup: Promise<Cleanup> | undefined;
 
   constructor(options: { runsDir: string; timeoutSeconds: number }) {

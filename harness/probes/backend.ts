@@ -1,9 +1,10 @@
 import { platform } from '../host/platform.ts';
 import type { Backend } from '../model/installation.ts';
 
-/** Which backend ran. On Windows the account that the smoke command ran as tells the elevated one from the others. */
-export function backendThatRan(account: string, configured: string | undefined, prefersMxc: boolean): Backend {
-  if (platform !== 'windows') return platform === 'macos' ? 'seatbelt' : 'bubblewrap';
+export const unixBackend: Backend = platform === 'macos' ? 'seatbelt' : 'bubblewrap';
+
+/** The account that the smoke command ran as tells the elevated backend from the others. */
+export function windowsBackendThatRan(account: string, configured: string | undefined, prefersMxc: boolean): Backend {
   if (/\\codexsandbox(offline|online)\b/i.test(account)) return 'elevated';
   if (configured === 'mxc') return 'mxc';
   if (prefersMxc) return 'mxc or unelevated';

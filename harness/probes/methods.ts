@@ -66,7 +66,12 @@ function powerShell(id: string, name: string, program: string, required: boolean
     JOB_FILE,
     shell.program,
   ];
-  const quiet = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off', DOTNET_EnableDiagnostics: '0' };
+  const quiet = {
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+    DOTNET_EnableDiagnostics: '0',
+    DOTNET_TieredPGO: '0',
+  };
   const command = (file: string, scratch: string): Command => {
     if (isWindows) return { file, args, env: quiet };
     // Through env(1), since Codex may filter the environment. pwsh would otherwise write in the user's home.

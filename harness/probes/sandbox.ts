@@ -11,7 +11,7 @@ import { Obstacle } from '../findings/obstacle.ts';
 import type { Command, Launch } from '../host/launch.ts';
 import { isWindows } from '../host/platform.ts';
 import { ownRecord } from './attempt.ts';
-import { backendThatRan } from './backend.ts';
+import { unixBackend, windowsBackendThatRan } from './backend.ts';
 import { runBatch, type Starter } from './batch.ts';
 import { keyOf, smokeProbe } from './matrix.ts';
 import { shell } from './methods.ts';
@@ -54,8 +54,9 @@ export class Sandbox {
     if (!attempt) throw new Error('The smoke probe was not staged.');
     const record = ownRecord(attempt);
     if (!record) return { kind: 'startup', role, attempt, failure: startFailureOf(launched) };
-    const configuredBackend = isWindows ? windowsBackend(this.#stack)?.value : undefined;
-    const backend = backendThatRan(record.text, configuredBackend, hasFeature(this.#stack, 'prefer_mxc'));
+    if (!isWindows) return { kind: 'startup', role, attempt, backend: unixBackend };
+    const configuredBackend = windowsBackend(this.#stack)?.value;
+    const backend = windowsBackendThatRan(record.text, configuredBackend, hasFeature(this.#stack, 'prefer_mxc'));
     return { kind: 'startup', role, attempt, backend, configuredBackend };
   }
 }

@@ -1,22 +1,20 @@
-import wrapAnsi from 'wrap-ansi';
+import wrap from 'word-wrap';
 
 export const WIDTH = 80;
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Users' text stays text: no control codes, no reordering marks, and nothing that a CI runner reads as a command. */
 export const plain = (text: string): string =>
   text
-    .replace(
-      /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    )
+    .replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, escaped)
     .replace(/:(?=:)/g, ': ')
     .replace(/##(?=\[|vso\[)/g, '## ');
 
 /** Wrapped between words, so that a path stays whole. Later lines line up under the first one's text. */
 export function hanging(label: string, text: string, indent: number = label.length): string {
-  const safe = plain(text);
-  const wrapped = safe.length <= WIDTH - indent ? safe : wrapAnsi(safe, WIDTH - indent);
-  return label + wrapped.replaceAll('\n', `\n${' '.repeat(indent)}`);
+  const lines = wrap(plain(text), { width: WIDTH - indent, indent: '', trim: true });
+  return label + lines.replaceAll('\n', `\n${' '.repeat(indent)}`);
 }
 
 /** Only the catalogue's own fixes hold line breaks, before a command to copy. */
@@ -39,5 +37,6 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [It
   return [...groups.values()];
 }
 
+/** The same value, with what a terminal or a CI runner would act on written as escapes. */
 export const asJson = (value: unknown): string =>
-  `${JSON.stringify(value, undefined, 2).replaceAll('##[', '#\\u0023[')}\n`;
+  `${JSON.stringify(value, undefined, 2).replace(/[\u007f-\u009f\p{Bidi_Control}]|(?<=#)#(?=\[|vso\[)/gu, escaped)}\n`;

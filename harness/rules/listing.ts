@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Codex } from '../codex/cli.ts';
@@ -19,11 +20,12 @@ export interface ListedRule {
  */
 export async function listRules(codex: Codex, files: RuleFile[], privateFolder: string): Promise<ListedRule[]> {
   const prelude = fs.readFileSync(fixtureFile('probes', 'list-rules.star'), 'utf8');
+  const listing = randomUUID();
   const copies = files.map(({ text }, index) => {
     const lines = text
       .split('\n')
       .map((line, offset) => line.replace(/\bprefix_rule\b/g, `canary_rule_at(${index}, ${offset + 1})`));
-    const copy = path.join(privateFolder, `listing-${index}.rules`);
+    const copy = path.join(privateFolder, `${listing}-${index}.rules`);
     fs.writeFileSync(copy, prelude + lines.join('\n'), { mode: 0o600 });
     return copy;
   });

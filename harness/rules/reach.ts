@@ -26,6 +26,8 @@ export const isExit = (reach: Reach): boolean => reach === 'changes-files' || re
 
 /** What an allowed prefix can do. `writable` are the folders in which the agent can put a program. */
 export function classify([program = '', ...args]: string[], writable: string[] = []): Classified {
+  // An assignment or an address is no program, and its tail is no file name.
+  if (/=|:\/\//.test(program)) return { reach: 'other', command: '(a command)' };
   const file = path.win32.basename(program);
   const shown = /^[\w.+&-]{1,40}$/.test(file) ? file : '(a command)';
   const absolute = path.win32.isAbsolute(program);

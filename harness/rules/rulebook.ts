@@ -56,7 +56,7 @@ export class Rulebook {
   }
 
   async check(form: Form, extraFiles: string[] = []): Promise<CheckedCommand> {
-    const decision = await this.decide(sessionWords(form, this.#configuration.stack.user.shell), extraFiles);
+    const decision = await this.decide(this.#words(form), extraFiles);
     return { id: form.id, command: form.command, decision, covered: this.#stops(decision) };
   }
 
@@ -69,7 +69,15 @@ export class Rulebook {
   }
 
   async spellings(): Promise<SpellingsObservation> {
-    return { kind: 'spellings', spellings: await Promise.all(otherSpellings.map((form) => this.check(form))) };
+    const rules = await this.#list();
+    const stem = (program = ''): string => path.win32.parse(program).name.toLowerCase();
+    const programs = new Set(rules.flatMap(({ pattern }) => pattern[0]?.map(stem) ?? []));
+    // Codex has listed every rule, so it need not be started for a program that none of them names.
+    const judged = (form: Form): CheckedCommand | Promise<CheckedCommand> =>
+      rules.length === 0 || programs.has(stem(this.#words(form)[0]))
+        ? this.check(form)
+        : { id: form.id, command: form.command, decision: 'NO_MATCH', covered: false };
+    return { kind: 'spellings', spellings: await Promise.all(otherSpellings.map(judged)) };
   }
 
   async allowRules(): Promise<AllowRulesObservation> {
@@ -121,11 +129,11 @@ export class Rulebook {
     });
   });
 
-  async #list(): Promise<ListedRule[]> {
+  readonly #list = once(async (): Promise<ListedRule[]> => {
     const inForce = await this.#filesInForce();
     const files = [...this.#found.loaded, ...(await this.#required())].filter(({ file }) => inForce.includes(file));
     return files.length === 0 ? [] : listRules(await this.#codex(), files, (await this.#services.folder('temp')).path);
-  }
+  });
 
   /** One file that doesn't load drops all of the user's rules. An administrator's stay. */
   async #filesInForce(): Promise<string[]> {
@@ -161,6 +169,10 @@ export class Rulebook {
     const rejected = (await Promise.all(tries)).flat();
     if (rejected.length === 0) throw error;
     return rejected;
+  }
+
+  #words(form: Form): string[] {
+    return sessionWords(form, this.#configuration.stack.user.shell);
   }
 
   /** With a model approving, a prompt never reaches the user. */

@@ -17,8 +17,6 @@ export interface Plan {
   annotate: boolean;
 }
 
-export const builtInSuites = ['environment', 'bundle', 'rules', 'boundary'] as const;
-
 export const selects = ({ only }: Pick<Plan, 'only'>, id: string): boolean =>
   only.length === 0 || only.some((prefix) => id.startsWith(prefix));
 

@@ -12,10 +12,8 @@ export interface Collected {
   suiteFailures: FindingData[];
 }
 
-export interface Progress {
-  suite: (name: string) => void;
-  claims: (done: number) => void;
-}
+/** Hears of each finished claim, by its id. */
+export type Progress = (id: string) => void;
 
 /** Turns vitest's results into outcomes. It decides no verdict. */
 export class ClaimReporter implements Reporter {
@@ -24,7 +22,6 @@ export class ClaimReporter implements Reporter {
   readonly #customFiles: string[];
   readonly #progress: Progress;
   readonly #expectsClaims: boolean;
-  #finished = new Set<string>();
 
   constructor(customFiles: string[], expectsClaims: boolean, progress: Progress) {
     this.#customFiles = customFiles;
@@ -32,16 +29,8 @@ export class ClaimReporter implements Reporter {
     this.#progress = progress;
   }
 
-  onTestRunStart(): void {
-    this.#finished = new Set();
-  }
-
-  onTestModuleStart({ moduleId }: TestModule): void {
-    this.#progress.suite(path.basename(moduleId).replace(/(\.canary)?\.\w+$/, ''));
-  }
-
-  onTestCaseResult({ id }: TestCase): void {
-    this.#progress.claims(this.#finished.add(id).size);
+  onTestCaseResult(test: TestCase): void {
+    this.#progress(test.meta().claim ?? '');
   }
 
   onTestRunEnd(modules: readonly TestModule[], unhandled: readonly SerializedError[]): void {

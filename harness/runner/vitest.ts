@@ -7,7 +7,7 @@ import { ownModule, packageRoot } from '../host/package.ts';
 import { takeBackSignals } from '../host/signals.ts';
 import type { Services } from '../host/supervisor.ts';
 import { serve } from './channel.ts';
-import { builtInSuites, type Plan, reaches } from './plan.ts';
+import type { Plan } from './plan.ts';
 import { ClaimReporter, type Collected, type Progress } from './reporter.ts';
 import { failureLabeller, uiOptions, uiPlugin } from './ui.ts';
 
@@ -44,8 +44,7 @@ export async function startRunner({
   ui,
   htmlFolder,
 }: RunnerOptions): Promise<Runner> {
-  const builtIn = builtInSuites.filter((name) => reaches(plan, name)).map((name) => ownModule(`suites/${name}.canary`));
-  const files = [...builtIn, ...customSuites];
+  const files = [ownModule('suites/built-in.canary'), ...customSuites];
   const reporter = new ClaimReporter(customSuites, plan.only.length === 0, progress);
   let rerunListener: ((collected: Collected) => Promise<void>) | undefined;
   const afterRun: Reporter = { onTestRunEnd: () => rerunListener?.(reporter.collected) };
@@ -108,8 +107,7 @@ export async function startRunner({
   return {
     async run(): Promise<Collected> {
       await vitest.standalone();
-      const specifications = specify(vitest, files);
-      if (specifications.length > 0) await vitest.runTestSpecifications(specifications, true);
+      await vitest.runTestSpecifications(specify(vitest, files), true);
       return reporter.collected;
     },
     address: () => `${vitest.vite.resolvedUrls?.local[0]}__vitest__/`,

@@ -32,7 +32,7 @@ describe('a setup that holds', () => {
     expect(stdout.split('\n').filter((line) => line.length > 80 && !line.includes(lab.home))).toEqual([]);
     expect(stdout.split('\n').length).toBeLessThanOrEqual(30);
     expect(stdout + stderr).not.toContain('\u001b');
-    expect(stderr).toMatch(/synthetic files[\s\S]*Probing the boundary/);
+    expect(stderr).toMatch(/synthetic files[\s\S]*Checking the boundary/);
     expect([listing(lab.runs), listing(lab.temp).filter((name) => !name.startsWith('codex-bwrap'))]).toEqual([[], []]);
 
     const files = listing(lab.reports).map((name) => path.join(lab.reports, name));

@@ -142,7 +142,7 @@ test('the menu runs each choice, opens its report, survives a decline, and exits
 
 test.each([
   ['at the menu', [], 'Choose 0-6'],
-  ['while a probe hangs', ['4', 'Enter'], 'Inspecting Codex'],
+  ['while a probe hangs', ['4', 'Enter'], 'claims done'],
 ])('Ctrl-C %s leaves nothing behind', async (_name, keys, sign) => {
   const lab = makeLab();
   await lab.useStandIn('hangs');

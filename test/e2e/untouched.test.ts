@@ -57,8 +57,8 @@ test.each([['--help'], ['--version'], ['explain', 'NETWORK_OPEN'], ['open']])(
     const lab = makeLab();
     const trace = path.join(lab.base, 'trace');
     await lab.canary(args, { under: ['strace', '-f', '-qq', '-o', trace, '-e', 'trace=/^open'] });
-    expect(fs.readFileSync(trace, 'utf8').match(/node_modules\/(vitest|commander)\//g)).toSatisfy(
-      (loaded) => loaded.length > 0 && loaded.every((each) => each.includes('commander')),
+    expect(fs.readFileSync(trace, 'utf8').match(/node_modules\/vitest\/|cli\/main\.js/g)).toSatisfy(
+      (loaded) => loaded.length > 0 && loaded.every((each) => each.includes('main')),
     );
   },
 );

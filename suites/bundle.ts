@@ -7,7 +7,7 @@ const installations = [
 ] as const;
 
 for (const { id, name, which } of installations) {
-  describe(name, () => {
+  describe.concurrent(name, () => {
     claim(`bundle.${id}.found`, 'is found, and runs', async ({ machine, observe, expect }) => {
       expect(await observe(machine[which].observe('found'))).toHold();
     });
