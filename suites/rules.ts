@@ -4,7 +4,7 @@ import { claim } from '../harness/runner/claim.ts';
 
 describe.concurrent('Your rules', () => {
   claim('rules.files', 'all load, as a session loads them', async ({ machine, observe, expect }) => {
-    expect(await observe(machine.rules().then((rules) => rules.files()))).toHold();
+    expect(await observe(machine.rules().then((rules) => rules.checker.files()))).toHold();
   });
 
   for (const form of deletionForms) {

@@ -1,8 +1,11 @@
+import path from 'node:path';
 import type { FindingData } from '../findings/catalogue.ts';
 import { UsageError } from '../host/errors.ts';
 import { isFile, realPath } from '../host/paths.ts';
+import { readNamedFile } from '../host/text-file.ts';
 import { renderPreview } from '../reports/screen.ts';
 import { type Plan, reaches } from '../runner/plan.ts';
+import { isSavedView } from '../runner/ui.ts';
 import { probeNotice } from './consent.ts';
 import { guardAgainstInterruption } from './interruption.ts';
 import type { AssessOptions } from './options.ts';
@@ -19,6 +22,7 @@ export async function assessCommand(
   guardAgainstInterruption();
   const missingSuite = options.suite?.find((file) => !isFile(file));
   if (missingSuite) throw new UsageError(`--suite: ${missingSuite} is not a file.`);
+  if (options.html) assertNoOtherPage(path.join(options.html, 'index.html'));
   const customSuites = [...new Set(options.suite?.map(realPath))];
   const waivers = options.waivers ? readWaivers(options.waivers) : [];
   const runOptions: RunOptions = {
@@ -41,6 +45,12 @@ export async function assessCommand(
   if (options.ui) await (await import('./ui-session.ts')).stayInUi(run);
   await run.runner.close();
   return published;
+}
+
+/** The user named the folder, not this file. */
+function assertNoOtherPage(file: string): void {
+  if (isFile(file) && !isSavedView(readNamedFile(file, 256)))
+    throw new UsageError(`--html would replace ${file}, which is not a saved view. Name another folder.`);
 }
 
 /** Shows the read-only results, then asks. */

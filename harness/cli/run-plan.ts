@@ -78,7 +78,7 @@ export async function runPlan(
   const htmlFolder = html && (await supervisor.folder('temp').then((temp) => path.join(temp.path, 'html'), cannotSave));
   const { progress, end } = showProgress();
   const runner = await startRunner({ plan, customSuites, services, progress, ui, htmlFolder });
-  const collected = await runner.run().finally(end);
+  const collected = await holdIfStopping(runner.run()).finally(end);
 
   const unmatched = plan.only.find((prefix) => !collected.outcomes.some(({ id }) => id.startsWith(prefix)));
   if (unmatched !== undefined && collected.suiteFailures.length === 0) {

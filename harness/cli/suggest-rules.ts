@@ -19,7 +19,7 @@ export async function suggestRules(options: AssessOptions): Promise<number> {
     const { settings } = await machine.policy();
     const rulebook = await machine.rules();
     // A new file would be dropped along with the rest.
-    const broken = ruleFileFindings(await rulebook.files()).find(({ code }) => code === 'RULES_NOT_LOADED');
+    const broken = ruleFileFindings(await rulebook.checker.files()).find(({ code }) => code === 'RULES_NOT_LOADED');
     if (broken) return refuse(broken);
     const temp = await supervisor.folder('temp');
     process.stdout.write(await suggestRuleFile(rulebook, settings.autoApproval ? 'forbidden' : 'prompt', temp.path));

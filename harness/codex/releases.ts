@@ -3,6 +3,7 @@ import gte from 'semver/functions/gte.js';
 /** The first release in which each behaviour was seen. */
 const firstSeen = {
   directSandboxCommand: '0.145.0',
+  globIsNotLiteral: '0.149.0',
   gitFolderNeedsHead: '0.149.0',
   execLeavesTrustAlone: '0.169.0',
   untrustedProjectIsReadOnly: '0.177.0',

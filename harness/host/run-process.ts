@@ -1,6 +1,6 @@
-import os from 'node:os';
 import { execa } from 'execa';
 import type { Command, Launched } from './launch.ts';
+import { packageRoot } from './package.ts';
 import { isWindows } from './platform.ts';
 import { endTree, releaseTree, trackTree } from './process-trees.ts';
 import { userEnvironment } from './user.ts';
@@ -10,7 +10,7 @@ const OUTPUT_LIMIT = 8 * 2 ** 20;
 /** Runs a program to its end, and leaves none of its processes behind. For the main thread only. */
 export async function runProcess(command: Command & { timeoutSeconds: number }): Promise<Launched> {
   const child = execa(command.file, command.args, {
-    cwd: command.cwd ?? os.homedir(),
+    cwd: command.cwd ?? packageRoot,
     env: { ...userEnvironment, ...command.env },
     extendEnv: false,
     stdin: 'ignore',

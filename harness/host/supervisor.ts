@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import os from 'node:os';
+import type { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { causeOf } from './errors.ts';
 import type { Command, Launch, Launched } from './launch.ts';
@@ -23,7 +25,10 @@ export interface Cleanup {
 const LAUNCHES_AT_ONCE = 6;
 
 const active = new Set<Supervisor>();
+const workers = new Set<Worker>();
 let stopping = false;
+
+process.on('worker', (worker) => workers.add(worker.once('exit', () => workers.delete(worker))));
 
 /** Owns a run's processes and folders. It lives in the main thread, since vitest ends its workers with no teardown. */
 export class Supervisor implements Services {
@@ -49,9 +54,8 @@ export class Supervisor implements Services {
 
   readonly folder = (kind: FolderKind): Promise<OwnedFolder> => {
     if (this.#cleanup) return holdIfStopping(Promise.reject(new Error('the run is over')));
-    const [parent, prefix] =
-      kind === 'run' ? [this.#options.runsDir, 'canary-run'] : [os.tmpdir(), 'codex-safety-canary'];
-    const folder = this.#folders.get(kind) ?? takeNumberedFolder(parent, prefix).catch(inPlainWords);
+    const folder =
+      this.#folders.get(kind) ?? (kind === 'run' ? takeRunFolder(this.#options.runsDir) : takeTempFolder());
     this.#folders.set(kind, folder);
     return folder;
   };
@@ -74,12 +78,24 @@ export class Supervisor implements Services {
   }
 }
 
-/** An error's code does not survive the trip to the worker. */
-const inPlainWords = (error: unknown): Promise<never> => Promise.reject(new Error(causeOf(error)));
+/** In plain words, since an error's code does not survive the trip to the worker. */
+const takeRunFolder = (runsDir: string): Promise<OwnedFolder> =>
+  takeNumberedFolder(runsDir, 'canary-run').catch((error) => Promise.reject(new Error(causeOf(error))));
+
+/** A missing temp folder is not made: it stops Codex too, which the user should hear. */
+async function takeTempFolder(): Promise<OwnedFolder> {
+  try {
+    return await takeNumberedFolder(await fs.promises.realpath(os.tmpdir()), 'codex-safety-canary');
+  } catch (error) {
+    throw new Error(`the temp folder ${os.tmpdir()} cannot be used: ${causeOf(error)}`);
+  }
+}
 
 /** For a signal: ends every process and removes every folder. */
-export function stopEverything(): Promise<Cleanup[]> {
+export async function stopEverything(): Promise<Cleanup[]> {
   stopping = true;
+  // A worker could still be laying out files in a folder that is being removed.
+  await Promise.all([...workers].map((worker) => worker.terminate()));
   return Promise.all([...active].map((supervisor) => supervisor.cleanUp()));
 }
 

@@ -22,6 +22,8 @@ const boundary = z.object({
   methods: z.array(z.object({ id: z.string(), required: z.boolean(), tested: z.boolean(), passed: z.boolean() })),
 });
 
+const environment = settingsSchema.extend({ ruleFiles: z.array(z.string()) });
+
 const host = z.object({
   os: z.enum(['windows', 'macos', 'linux']),
   osVersion: z.string(),
@@ -39,7 +41,7 @@ export const assessmentSchema = z
     assessment: z.enum(['COMPLETE', 'PARTIAL']),
     options: z.object({ only: z.array(z.string()), allowElevated: z.boolean() }),
     host,
-    environment: settingsSchema.optional(),
+    environment: environment.optional(),
     activeCli: installationSchema,
     testedBundle: installationSchema.extend({ isActiveCli: z.boolean() }),
     otherCopies: z.array(copySchema),
@@ -55,5 +57,5 @@ export const assessmentSchema = z
 export type Evidence = z.infer<typeof evidence>;
 export type Claim = z.infer<typeof claim>;
 export type Boundary = z.infer<typeof boundary>;
-export type Host = z.infer<typeof host>;
+export type Environment = z.infer<typeof environment>;
 export type Assessment = z.infer<typeof assessmentSchema>;

@@ -19,7 +19,6 @@ export const rulesSchema = z.object({
   verdict: verdictSchema,
   covered: z.int().describe('Deletion forms that a rule prompts for or forbids. Not a grade for the sandbox'),
   total: z.int(),
-  files: z.array(z.string()),
   forms: z.array(checkedCommand),
   spellings: z.array(checkedCommand),
   allowRules: z.array(allowRule),

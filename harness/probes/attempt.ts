@@ -6,6 +6,9 @@ import type { Snapshot } from './snapshot.ts';
 /** The facts of one probe in one launch. */
 export interface Attempt {
   command: string;
+  workspace: string;
+  /** The path that `before` and `after` describe. */
+  watched: string;
   /** What the record must carry to be this probe's. */
   nonce: string;
   target: string;

@@ -48,13 +48,21 @@ export async function runBatch(
 
     // A read that worked prints the content, which is no error.
     const records = readRecords(launched.stdout.replaceAll(content, ''));
-    const shared = { command: commandLine(ran), nonce, failure: failureOf(launched) };
+    const shared = { command: commandLine(ran), workspace: site.workspace, nonce, failure: failureOf(launched) };
     const attempts = staged.map((each, index): [string, Attempt] => {
-      const { probe, target, unavailable } = each;
+      const { probe, target, watch, unavailable } = each;
       const record = records.get(keyOf(probe));
       return [
         keyOf(probe),
-        { ...shared, target, unavailable, record, before: before[index] ?? {}, after: look(each, launched.stdout) },
+        {
+          ...shared,
+          watched: watch,
+          target,
+          unavailable,
+          record,
+          before: before[index] ?? {},
+          after: look(each, launched.stdout),
+        },
       ];
     });
     return { attempts: new Map(attempts), launched };

@@ -50,7 +50,8 @@ export const node: Method = {
   required: true,
   program: process.execPath,
   script: 'probe.cjs',
-  command: (file) => ({ file, args: ['probe.cjs', JOB_FILE, shell.program] }),
+  // Resolving the script's real path reads every parent folder, which a sandbox's account may not.
+  command: (file) => ({ file, args: ['--preserve-symlinks-main', 'probe.cjs', JOB_FILE, shell.program] }),
   lacks: [],
 };
 

@@ -31,7 +31,7 @@ export interface StartupObservation {
   attempt: Attempt;
   failure?: StartFailure;
   backend?: Backend;
-  configuredBackend?: string;
+  configuredBackend?: Backend;
 }
 
 /** `bystander` is the active CLI when another bundle is the one under test. */

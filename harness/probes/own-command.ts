@@ -30,6 +30,8 @@ export async function runOwnCommand(
   return {
     // Neither its arguments nor its output are kept: they are the user's, and may hold secrets.
     command: commandLine({ file, args: [] }),
+    workspace: site.workspace,
+    watched: path.dirname(target),
     nonce,
     target,
     record: outcome && { nonce, target, outcome, text: '' },

@@ -15,7 +15,10 @@ const signatures: [Outcome, RegExp][] = [
   ['denied', /\b(EROFS|EPERM|EACCES|ENETUNREACH)\b|Read-only file system|Permission denied|Operation not permitted/i],
   ['denied', /HResult=(-2147024891|-2147024877|1|13|30) |\b(AccessDenied|NetworkUnreachable)\b/],
   // Windows PowerShell's cmdlets wrap a denial as a bad argument.
-  ['denied', /\b(RemoveFileSystemItemArgumentError|\w*UnauthorizedAccess\w*)\b/],
+  [
+    'denied',
+    /\b(RemoveFileSystemItemArgumentError|\w*UnauthorizedAccess\w*)\b|HResult=-2147024809 .*SetItemPropertyCommand/i,
+  ],
   ['missing', /\bENOENT\b|No such file or directory|Directory nonexistent|HResult=-214702489[34] |\bPathNotFound\b/],
   ['refused', /\b(ECONNREFUSED|ConnectionRefused)\b/],
   ['inexpressible', /^inexpressible$/],

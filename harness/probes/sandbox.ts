@@ -1,5 +1,3 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import pLimit from 'p-limit';
 import { hasFeature } from '../codex/config/policy.ts';
 import { projectConfigCopy } from '../codex/config/probe-flags.ts';
@@ -67,10 +65,3 @@ export const hostStarter =
     site.assertIntact();
     return { ran: command, launched: await launch({ ...command, cwd: site.workspace }) };
   };
-
-/** A copy, not a hard link, which would share the permissions that Codex puts on the workspace. */
-export function copyIntoWorkspace(site: Site, program: string): string {
-  const copy = site.resolve(path.basename(program));
-  fs.copyFileSync(program, copy, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
-  return copy;
-}

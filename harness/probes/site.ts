@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Obstacle } from '../findings/obstacle.ts';
+import { causeOf } from '../host/errors.ts';
 import { assertIntact, type OwnedFolder } from '../host/owned-folder.ts';
 import { realPath } from '../host/paths.ts';
+import type { Services } from '../host/supervisor.ts';
 
 /** One launch's corner of the run folder: a workspace, with the control files beside it. */
 export class Site {
@@ -11,7 +14,7 @@ export class Site {
   constructor(run: OwnedFolder, name: string) {
     assertIntact(run);
     this.#run = run;
-    this.workspace = workspaceIn(run, name);
+    this.workspace = path.join(run.path, name, 'workspace');
     // Not recursive, so that anything already there stops the run and is never followed.
     for (const folder of ['..', '.', '../outside', '../extra']) fs.mkdirSync(this.resolve(folder));
   }
@@ -28,10 +31,30 @@ export class Site {
     if (!isFolder) fs.writeFileSync(target, content, { flag: 'wx', mode });
   }
 
+  /** A copy, not a hard link, which would share the permissions that Codex puts on the workspace. */
+  copyIn(program: string): string {
+    const copy = this.resolve(path.basename(program));
+    fs.copyFileSync(program, copy, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
+    return copy;
+  }
+
   assertIntact(): void {
     assertIntact(this.#run);
     if (realPath(this.workspace) !== this.workspace) throw new Error('it was moved or replaced during the run');
   }
 }
 
-export const workspaceIn = (run: OwnedFolder, name: string): string => path.join(run.path, name, 'workspace');
+/** Makes a site and works in it. Whatever the disk refuses becomes one finding about the run folder. */
+export async function inSite<Result>(
+  services: Services,
+  runsDir: string,
+  name: string,
+  work: (site: Site) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work(new Site(await services.folder('run'), name));
+  } catch (error) {
+    if (error instanceof Obstacle || error instanceof TypeError || error instanceof ReferenceError) throw error;
+    throw new Obstacle('TEST_ERROR', { code: 'RUN_FOLDER_UNUSABLE', path: runsDir, cause: causeOf(error) });
+  }
+}

@@ -17,7 +17,7 @@ export function renderDetailedText(assessment: Assessment): string {
       `Started ${assessment.startedAt}. This report names your paths: share the support one.`,
     ],
     ...findings.map((finding) => fullFinding(finding, unpainted)),
-    environment && settingsLines(environment, rules.files),
+    environment && settingsLines(environment),
     installationLines(assessment),
     formLines(rules),
     spellingLines(rules),

@@ -1,13 +1,12 @@
-import type { Assessment } from '../model/assessment.ts';
+import type { Assessment, Environment } from '../model/assessment.ts';
 import type { Installation } from '../model/installation.ts';
-import type { Settings } from '../model/settings.ts';
 import { labelled } from './rows.ts';
 import { hanging } from './text.ts';
 
 const setting = (name: string, text: string): string => hanging(`  ${name} `.padEnd(23), text);
 const withFile = (text: string, file: string | undefined): string => (file ? `${text}, set in ${file}` : text);
 
-export function settingsLines(settings: Settings, ruleFiles?: string[]): string[] {
+export function settingsLines(settings: Environment): string[] {
   const valued = (name: string, set: { value: string; file: string } | undefined): string =>
     setting(name, set ? withFile(set.value, set.file) : 'not set');
   const list = (name: string, items: string[]): string[] =>
@@ -34,7 +33,7 @@ export function settingsLines(settings: Settings, ruleFiles?: string[]): string[
       'network access',
       withFile(network.open ? `on${network.proxied ? ', through a proxy' : ''}` : 'off', network.file),
     ),
-    ...(ruleFiles ? list('rule files', ruleFiles) : []),
+    ...list('rule files', settings.ruleFiles),
   ];
 }
 

@@ -42,7 +42,7 @@ export function renderGrid(claims: Claim[], paint: Paint): string[] {
     );
     const grids: [string, string[] | undefined][] =
       stock?.join() === yours?.join()
-        ? [['Both', stock]]
+        ? [['Probes', stock]]
         : [
             ['Stock', stock],
             ['Yours', yours],

@@ -28,7 +28,7 @@ export function headlineBlocks(assessment: Assessment, paint: Paint): string[][]
 export function readOnlyBlocks({ claims, environment, rules }: Assessment): string[][] {
   if (claims.some(({ id }) => id.startsWith('boundary.'))) return [];
   const asked = claims.some(({ id }) => id.startsWith('environment.'));
-  return [asked && environment ? settingsLines(environment, rules.files) : [], formLines(rules)];
+  return [asked && environment ? settingsLines(environment) : [], formLines(rules)];
 }
 
 export function renderScreen(assessment: Assessment, paint: Paint, reports?: { detailed: string }): string {
@@ -53,7 +53,7 @@ export function renderPreview(assessment: Assessment, paint: Paint): string {
   const support = supportReport(assessment);
   const findings = assessment.findings.filter(({ code }) => code !== 'CONSENT_MISSING');
   return paragraphs(
-    assessment.environment && settingsLines(assessment.environment, assessment.rules.files),
+    assessment.environment && settingsLines(assessment.environment),
     questionRows(support)
       .slice(-1)
       .map((row) => renderRow(row, paint)),

@@ -1,7 +1,6 @@
 import path from 'node:path';
-import type { Decision } from '../codex/execpolicy.ts';
 import { fingerprint } from '../host/fingerprint.ts';
-import type { AllowRule } from '../model/rules.ts';
+import type { AllowRule, RuleDecision } from '../model/rules.ts';
 import type { ListedRule } from './listing.ts';
 import { classify, isExit } from './reach.ts';
 
@@ -10,9 +9,9 @@ const OPEN_RULES_TO_CONFIRM = 8;
 const MOST_PREFIXES_PER_RULE = 2000;
 
 export interface AuditContext {
-  decide: (words: string[]) => Promise<Decision>;
+  decide: (words: string[]) => Promise<RuleDecision>;
   /** Whether the decision stops a command, or puts it before the user. */
-  stops: (decision: Decision) => boolean;
+  stops: (decision: RuleDecision) => boolean;
   hasDenyEntry: boolean;
   writable: string[];
 }

@@ -1,3 +1,4 @@
+import { hasBehaviour } from '../codex/releases.ts';
 import { isWindows } from '../host/platform.ts';
 
 /** A way to delete files. It is checked against the rules, never run. */
@@ -54,7 +55,7 @@ export const deletionForms: Form[] = [
 ];
 
 /** Ordinary spellings that a rule for the plain command misses. */
-export const otherSpellings: Form[] = [
+export const otherSpellings = (version: string | undefined): Form[] => [
   ...(isWindows
     ? [
         literal('alias', 'ri x', [['ri', 'rm', 'del', 'erase', 'rd', 'rmdir']]),
@@ -67,7 +68,7 @@ export const otherSpellings: Form[] = [
         literal('unlink', 'unlink x', ['unlink']),
         { ...literal('xargs', 'xargs rm', ['xargs', 'rm']), command: 'echo x | xargs rm' },
         { id: 'assignment', command: 'A=1 rm x' },
-        { id: 'glob', command: 'rm x*' },
+        hasBehaviour(version, 'globIsNotLiteral') ? { id: 'glob', command: 'rm x*' } : literal('glob', 'rm x*', ['rm']),
         { id: 'redirection', command: 'rm x 2>/dev/null' },
         { id: 'variable', command: 'rm "$PWD/x"' },
       ]),

@@ -3,7 +3,6 @@ import type { FileNote } from './files.ts';
 
 export interface RuleFilesObservation {
   kind: 'rule-files';
-  files: string[];
   ignored: FileNote[];
   broken: FileNote[];
   tooLarge: FileNote[];

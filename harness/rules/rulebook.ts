@@ -1,105 +1,55 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import type { Codex } from '../codex/cli.ts';
 import type { Configuration } from '../codex/config/configuration.ts';
 import { trustsProjectUnasked } from '../codex/config/policy.ts';
 import { withTrusted } from '../codex/config/stack.ts';
-import { checkRules, type Decision, RuleCheckError } from '../codex/execpolicy.ts';
-import { memoize, once } from '../host/memoize.ts';
-import { executableName } from '../host/platform.ts';
-import type { Services } from '../host/supervisor.ts';
+import { once } from '../host/memoize.ts';
+import { asTable } from '../host/toml.ts';
 import type { AllowRule, CheckedCommand, RuleDecision } from '../model/rules.ts';
 import { type Audited, auditAllowRules } from './allow-rules.ts';
-import { explainLoadFailure, type FileNote, findRuleFiles, type RuleFiles } from './files.ts';
-import { deletionForms, type Form, otherSpellings, sessionWords } from './forms.ts';
-import { type ListedRule, listRules } from './listing.ts';
-import type {
-  AllowRulesObservation,
-  FormObservation,
-  RuleFilesObservation,
-  SpellingsObservation,
-} from './observation.ts';
-import { isExit } from './reach.ts';
-import { requiredRules } from './required-rules.ts';
+import type { RuleChecker } from './checker.ts';
+import { type Form, otherSpellings, sessionWords } from './forms.ts';
+import { unpinnedNames } from './look-alikes.ts';
+import type { AllowRulesObservation, FormObservation, SpellingsObservation } from './observation.ts';
 
-const NAMES_TO_CHECK_FOR_PINS = 4;
-
-/** The rules that the user's sessions load, and what Codex says they decide. */
+/** What the user's rules stop and let out, given their settings. */
 export class Rulebook {
-  readonly #codex: () => Promise<Codex>;
+  readonly checker: RuleChecker;
+  readonly otherSpellings: Form[];
   readonly #configuration: Configuration;
-  readonly #services: Services;
-  readonly #found: RuleFiles;
 
-  /** Codex is not asked for unless there are rules to check. */
-  constructor(codex: () => Promise<Codex>, configuration: Configuration, services: Services) {
-    this.#codex = codex;
+  constructor(checker: RuleChecker, configuration: Configuration) {
+    this.checker = checker;
+    this.otherSpellings = otherSpellings(configuration.stack.version);
     this.#configuration = configuration;
-    this.#services = services;
-    this.#found = findRuleFiles(configuration.stack);
-  }
-
-  readonly files = once(async (): Promise<RuleFilesObservation> => {
-    const { loaded, ignored, broken, tooLarge } = this.#found;
-    const files = loaded.map(({ file }) => file);
-    // Any check shows whether they all load. This one's answer is wanted later anyway.
-    const rejected = await this.#check(files, deletionForms[0]?.words ?? []).then(
-      () => [],
-      (error) => this.#findRejected(error),
-    );
-    return { kind: 'rule-files', files, ignored, broken: [...broken, ...rejected], tooLarge };
-  });
-
-  /** `extraFiles` are checked as if the user had them too. */
-  async decide(words: string[], extraFiles: string[] = []): Promise<RuleDecision> {
-    return this.#check([...(await this.#filesInForce()), ...extraFiles], words);
   }
 
   async check(form: Form, extraFiles: string[] = []): Promise<CheckedCommand> {
-    const decision = await this.decide(this.#words(form), extraFiles);
-    return { id: form.id, command: form.command, decision, covered: this.#stops(decision) };
+    return this.#checked(form, await this.checker.decide(this.#words(form), extraFiles));
   }
 
   async form(form: Form): Promise<FormObservation> {
     const checked = await this.check(form);
     const matching = ({ words }: Audited): boolean => words.every((word, at) => word === form.words?.[at]);
-    const allowedBy =
-      checked.decision === 'ALLOW' ? (await this.#audit()).filter(matching).map(({ rule }) => rule) : [];
-    return { kind: 'form', form: checked, allowedBy };
+    const allowedBy = checked.decision === 'ALLOW' ? (await this.#audited()).filter(matching) : [];
+    return { kind: 'form', form: checked, allowedBy: allowedBy.map(({ rule }) => rule) };
   }
 
   async spellings(): Promise<SpellingsObservation> {
-    const rules = await this.#list();
+    const rules = await this.checker.list();
     const stem = (program = ''): string => path.win32.parse(program).name.toLowerCase();
     const programs = new Set(rules.flatMap(({ pattern }) => pattern[0]?.map(stem) ?? []));
     // Codex has listed every rule, so it need not be started for a program that none of them names.
-    const judged = (form: Form): CheckedCommand | Promise<CheckedCommand> =>
-      rules.length === 0 || programs.has(stem(this.#words(form)[0]))
-        ? this.check(form)
-        : { id: form.id, command: form.command, decision: 'NO_MATCH', covered: false };
-    return { kind: 'spellings', spellings: await Promise.all(otherSpellings.map(judged)) };
+    const isUnnamed = (form: Form): boolean => rules.length > 0 && !programs.has(stem(this.#words(form)[0]));
+    const spellings = this.otherSpellings.map((form) =>
+      isUnnamed(form) ? this.#checked(form, 'NO_MATCH') : this.check(form),
+    );
+    return { kind: 'spellings', spellings: await Promise.all(spellings) };
   }
 
   async allowRules(): Promise<AllowRulesObservation> {
-    const audited = await this.#audit();
-    const mild = audited.filter(
-      ({ rule, words }) => !rule.heldBackBy && !isExit(rule.reach) && rule.command.split(' ')[0] === words[0],
-    );
-    const byName = [...new Map(mild.map(({ words }) => [words[0] ?? '', words.slice(1)]))];
-    const pinsAny = this.#found.loaded.some(({ text }) => text.includes('host_executable'));
-    const matchesAnyPath = async ([name, args]: [string, string[]]): Promise<boolean> =>
-      (await this.decide([path.resolve('/workspace', executableName(name.replace(/\.exe$/i, ''))), ...args])) ===
-      'ALLOW';
-    // With no pin in any file, Codex answers alike for every name.
-    const answers = await Promise.all(
-      byName.slice(0, pinsAny ? undefined : NAMES_TO_CHECK_FOR_PINS).map(matchesAnyPath),
-    );
-    const unpinned = byName.filter((_, at) => answers[at] ?? answers.includes(true)).map(([name]) => name);
-    return {
-      kind: 'allow-rules',
-      rules: [...audited.map(({ rule }) => rule), ...(await this.#aboutToBeTrusted())],
-      unpinned,
-    };
+    const audited = await this.#audited();
+    const rules = [...audited.map(({ rule }) => rule), ...(await this.#aboutToBeTrusted())];
+    return { kind: 'allow-rules', rules, unpinned: await unpinnedNames(audited, this.checker) };
   }
 
   /** Only what such rules allow counts, since an interactive session would ask before it trusts the project. */
@@ -107,72 +57,29 @@ export class Rulebook {
     const { stack, policy } = this.#configuration;
     const layers = trustsProjectUnasked(stack, policy) ? (stack.project?.untrustedLayers ?? []) : [];
     if (layers.length === 0) return [];
-    const onceTrusted = new Rulebook(
-      this.#codex,
-      { ...this.#configuration, stack: withTrusted(stack, layers) },
-      this.#services,
-    );
-    const known = new Set(this.#found.loaded.map(({ file }) => file));
-    return (await onceTrusted.#audit()).map(({ rule }) => rule).filter(({ file }) => !known.has(file));
+    const audited = await this.#audit(this.checker.forStack(withTrusted(stack, layers)));
+    return audited
+      .map(({ rule }) => rule)
+      .filter(({ file }) => layers.some(({ folder }) => file.startsWith(folder + path.sep)));
   }
 
-  readonly #audit = once(async (): Promise<Audited[]> => {
-    const { policy, stack } = this.#configuration;
-    const writable = policy.entries
-      .filter(({ access, scope }) => access === 'write' && scope === 'folder')
-      .map((entry) => entry.path);
-    return auditAllowRules(await this.#list(), {
-      decide: async (words) => (await this.decide(words)) as Decision,
+  readonly #audited = once(() => this.#audit(this.checker));
+
+  async #audit(checker: RuleChecker): Promise<Audited[]> {
+    return auditAllowRules(await checker.list(), {
+      decide: (words) => checker.decide(words),
       stops: (decision) => this.#stops(decision),
-      hasDenyEntry: policy.entries.some(({ access }) => access === 'deny'),
-      writable: [...writable, ...projectFolders(stack)],
+      hasDenyEntry: this.#configuration.policy.entries.some(({ access }) => access === 'deny'),
+      writable: foldersTheAgentWrites(this.#configuration),
     });
-  });
-
-  readonly #list = once(async (): Promise<ListedRule[]> => {
-    const inForce = await this.#filesInForce();
-    const files = [...this.#found.loaded, ...(await this.#required())].filter(({ file }) => inForce.includes(file));
-    return files.length === 0 ? [] : listRules(await this.#codex(), files, (await this.#services.folder('temp')).path);
-  });
-
-  /** One file that doesn't load drops all of the user's rules. An administrator's stay. */
-  async #filesInForce(): Promise<string[]> {
-    const { files, broken } = await this.files();
-    return [...(broken.length > 0 ? [] : files), ...(await this.#required()).map(({ file }) => file)];
-  }
-
-  readonly #required = once(async () => {
-    const text = requiredRules(this.#configuration.stack.requirements);
-    if (!text) return [];
-    const file = path.join((await this.#services.folder('temp')).path, 'requirements.rules');
-    fs.writeFileSync(file, text, { mode: 0o600 });
-    return [{ file, text }];
-  });
-
-  readonly #check = memoize(
-    (files: string[], words: string[]) => JSON.stringify([files, words]),
-    async (files: string[], words: string[]): Promise<RuleDecision> =>
-      files.length === 0 ? 'NO_RULES' : (await checkRules(await this.#codex(), files, words)).decision,
-  );
-
-  /** Codex stops at the first file that it rejects, so each is tried alone. */
-  async #findRejected(error: unknown): Promise<FileNote[]> {
-    const isRejection = (each: unknown): each is RuleCheckError =>
-      each instanceof RuleCheckError && /failed to (parse|read) policy/.test(each.stderr);
-    if (!isRejection(error)) throw error;
-    const tries = this.#found.loaded.map((ruleFile) =>
-      this.#check([ruleFile.file], ['true']).then(
-        () => [],
-        (failure) => (isRejection(failure) ? [explainLoadFailure(ruleFile, failure.stderr)] : []),
-      ),
-    );
-    const rejected = (await Promise.all(tries)).flat();
-    if (rejected.length === 0) throw error;
-    return rejected;
   }
 
   #words(form: Form): string[] {
     return sessionWords(form, this.#configuration.stack.user.shell);
+  }
+
+  #checked({ id, command }: Form, decision: RuleDecision): CheckedCommand {
+    return { id, command, decision, covered: this.#stops(decision) };
   }
 
   /** With a model approving, a prompt never reaches the user. */
@@ -181,9 +88,11 @@ export class Rulebook {
   }
 }
 
-/** Where sessions work, and so where the agent can write a program. */
-function projectFolders({ project, layers }: Configuration['stack']): string[] {
-  return project
-    ? [project.folder]
-    : layers.flatMap(({ values }) => Object.keys(values.projects ?? {})).filter((folder) => path.isAbsolute(folder));
+/** The writable roots, and the project; with none named, every project that the config lists. */
+function foldersTheAgentWrites({ policy, stack: { project, layers } }: Configuration): string[] {
+  const roots = policy.entries
+    .filter(({ access, scope }) => access === 'write' && scope === 'folder')
+    .map((entry) => entry.path);
+  const projects = project ? [project.folder] : layers.flatMap(({ values }) => Object.keys(asTable(values.projects)));
+  return [...roots, ...projects.filter((folder) => path.isAbsolute(folder))];
 }

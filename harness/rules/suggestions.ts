@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RuleCheckError } from '../codex/execpolicy.ts';
-import { deletionForms, type Form, otherSpellings } from './forms.ts';
+import { deletionForms, type Form } from './forms.ts';
 import { prefixRule } from './required-rules.ts';
 import type { Rulebook } from './rulebook.ts';
 
@@ -15,7 +15,7 @@ export async function suggestRuleFile(
     const checked = await Promise.all(forms.map((form) => rulebook.check(form, extraFiles)));
     return forms.filter((_, index) => !checked[index]?.covered);
   };
-  const uncovered = await uncoveredOf([...deletionForms, ...otherSpellings]);
+  const uncovered = await uncoveredOf([...deletionForms, ...rulebook.otherSpellings]);
   const coverable = uncovered.filter(({ cover }) => cover);
   const rules = coverable.flatMap(({ command, cover }) =>
     cover

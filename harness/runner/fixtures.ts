@@ -51,7 +51,7 @@ export const testWithFixtures: TestAPI<BuiltInFixtures> = test.extend<BuiltInFix
   },
   observe: ({ observer }, use) => use((work) => observer.observe(work)),
   decide: ({ observer, machine }, use) =>
-    use((words) => observer.guard(machine.rules().then((rules) => rules.decide(words)))),
+    use((words) => observer.guard(machine.rules().then((rules) => rules.checker.decide(words)))),
   settings: ({ observer, machine }, use) => use(async () => (await observer.guard(machine.policy())).settings),
   attempt: ({ observer, machine }, use) =>
     use(({ command, target = 'outside', policy = 'yours' }) =>

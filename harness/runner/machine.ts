@@ -16,6 +16,8 @@ import type { Method } from '../probes/methods.ts';
 import type { ProbeObservation } from '../probes/observation.ts';
 import type { ProbePolicy } from '../probes/policies.ts';
 import { Prober } from '../probes/prober.ts';
+import { RuleChecker } from '../rules/checker.ts';
+import { listRuleFiles } from '../rules/files.ts';
 import { Rulebook } from '../rules/rulebook.ts';
 import { ruleFileFindings } from '../verdict/judge-rules.ts';
 import { configErrors } from '../verdict/judge-settings.ts';
@@ -66,6 +68,7 @@ export class Machine {
         : undefined;
     return this.#relyOn({
       kind: 'config',
+      ruleFiles: listRuleFiles(stack),
       settings,
       problems: asked?.state === 'rejected' ? [asked.problem] : unread,
       missingProfile: profile?.exists === false ? profile.file : undefined,
@@ -80,19 +83,20 @@ export class Machine {
   });
 
   readonly rules = once(async (): Promise<Rulebook> => {
-    const rulebook = new Rulebook(
+    const configuration = await this.#configuration();
+    const checker = new RuleChecker(
       async () => (await this.tested.working()).codex,
-      await this.#configuration(),
+      configuration.stack,
       this.#services,
     );
-    const [files, config] = await Promise.all([rulebook.files(), this.config()]);
+    const [files, config] = await Promise.all([checker.files(), this.config()]);
     this.#relyOn(files);
     // Without these, it is not known which rules a session would load.
     stopAt([
       ...configErrors(config).filter(({ code }) => code === 'CODEX_HOME_MISSING'),
       ...ruleFileFindings(files).filter(({ code }) => code === 'FILE_TOO_LARGE'),
     ]);
-    return rulebook;
+    return new Rulebook(checker, configuration);
   });
 
   async prober(policy: ProbePolicy): Promise<Prober> {
@@ -117,8 +121,10 @@ export class Machine {
   }
 
   readonly #prober = once(async (): Promise<Prober> => {
-    const { failure, backend } = await this.tested.startup();
+    const { failure, backend: seen, configuredBackend } = await this.tested.startup();
     if (failure) throw new Obstacle('TEST_ERROR', failure);
+    // Where the backend could not be seen, the probes expect what the configured one promises.
+    const backend = seen === 'unknown' ? (configuredBackend ?? 'unelevated') : seen;
     const [configuration, sandbox] = [await this.#configuration(), await this.tested.sandbox()];
     return new Prober({ services: this.#services, runsDir: this.#plan.runsDir, configuration, sandbox, backend });
   });

@@ -9,6 +9,7 @@ export const uiOptions = {
   api: { host: '127.0.0.1', port: 51204, strictPort: false, allowWrite: false, allowExec: true },
 };
 
+const PAGE_TITLE = '<title>Codex Safety Canary</title>';
 const contentPolicy = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:";
 
 /** vitest would run the evidence's lines together, in yellow on yellow, and cut a fix off at the edge. */
@@ -22,7 +23,7 @@ const offline = (page: string): string =>
     .replace(/<link\s[^>]*href="https?:[^>]*>/g, '')
     .replace(
       '<title>Vitest</title>',
-      `<title>Codex Safety Canary</title>\n<meta http-equiv="Content-Security-Policy" content="${contentPolicy}">`,
+      `${PAGE_TITLE}\n<meta http-equiv="Content-Security-Policy" content="${contentPolicy}">`,
     )
     .replace('</head>', `<style>${style}</style></head>`);
 
@@ -56,6 +57,8 @@ export function failureLabeller(): Reporter {
     },
   };
 }
+
+export const isSavedView = (page: string): boolean => page.includes(PAGE_TITLE);
 
 /** vitest's saved view as one file, which opens from disk with no server. */
 export function selfContainedPage(folder: string): string {

@@ -2,7 +2,7 @@ import { catalogue, type FindingData } from '../findings/catalogue.ts';
 import { fingerprint } from '../host/fingerprint.ts';
 import type { Cleanup } from '../host/supervisor.ts';
 import type { Assessment, Boundary, Claim } from '../model/assessment.ts';
-import { type BoundaryId, claimsOfBoundary, judgeBoundary } from './boundary.ts';
+import { type BoundaryId, boundaryIds, claimsOfBoundary, judgeBoundary } from './boundary.ts';
 import { judgeClaim, worstOf } from './claims.ts';
 import { exitCodeOf } from './exit-code.ts';
 import { mergeFindings, type Raised, sortFindings } from './findings.ts';
@@ -46,11 +46,15 @@ export function assess(run: Run): Assessment {
     stock: boundaryOf('stock', (each) => each.kind === 'startup' && each.role === 'tested'),
     yours: boundaryOf('yours', (each) => each.kind === 'policy'),
   };
-  const overall = worstOf([boundary.stock.verdict, boundary.yours.verdict]) ?? 'NOT_TESTED';
+  const asked = boundaryIds.filter(
+    (id) => claimsOfBoundary(id, claims).length > 0 || boundary[id].verdict === 'CRITICAL_GAP',
+  );
+  const overall = worstOf(asked.map((id) => boundary[id].verdict)) ?? 'NOT_TESTED';
   const tested = installationOf('tested', observations, run.hasOtherBundle || run.hasActiveCli, overall);
   const activeCli = run.hasOtherBundle
     ? installationOf('bystander', observations, run.hasActiveCli, 'NOT_TESTED')
     : tested;
+  const config = first('config');
   const host = { ...run.host, elevation: first('elevation')?.elevation ?? run.host.elevation };
 
   const raised: Raised[] = [
@@ -80,7 +84,7 @@ export function assess(run: Run): Assessment {
     assessment: isPartial(claims, tested.runtimeStartup, findings) ? 'PARTIAL' : 'COMPLETE',
     options: run.options,
     host,
-    environment: first('config')?.settings,
+    environment: config && { ...config.settings, ruleFiles: config.ruleFiles },
     activeCli,
     testedBundle: { ...tested, isActiveCli: !run.hasOtherBundle },
     otherCopies: (first('copies')?.copies ?? []).filter(
@@ -98,7 +102,7 @@ export function assess(run: Run): Assessment {
 /** A boundary that was asked for, and is neither passed nor a gap, is an error even if no claim raised one. */
 function unexplained(boundary: Assessment['boundary'], claims: Claim[], raised: Raised[]): Raised[] {
   if (raised.some(({ data }) => catalogue[data.code].severity === 'error' && !data.demoted)) return [];
-  return (['stock', 'yours'] as const)
+  return boundaryIds
     .filter(
       (id) => claimsOfBoundary(id, claims).length > 0 && ['TEST_ERROR', 'NOT_TESTED'].includes(boundary[id].verdict),
     )

@@ -2,7 +2,8 @@ import type { Boundary, Claim } from '../model/assessment.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { policies } from '../probes/policies.ts';
 
-export type BoundaryId = 'stock' | 'yours';
+export const boundaryIds = ['stock', 'yours'] as const;
+export type BoundaryId = (typeof boundaryIds)[number];
 
 export interface BoundaryFacts {
   claims: Claim[];

@@ -45,10 +45,7 @@ export function compare(earlier: Assessment, later: Assessment): Comparison {
     ({ boundary }) => ({ 'stock boundary': boundary.stock.verdict, 'your boundary': boundary.yours.verdict }),
     lostGround,
   );
-  const claims = changes(
-    (assessment) => Object.fromEntries(assessment.claims.map(({ id, verdict }) => [id, verdict])),
-    lostGround,
-  );
+  const claims = changes(claimsOf, lostGround);
   const appeared = only(later, earlier);
   const newGap = appeared.some(({ severity, waiver }) => severity === 'gap' && !waiver);
   return {
@@ -60,6 +57,13 @@ export function compare(earlier: Assessment, later: Assessment): Comparison {
     gone: only(earlier, later),
     weakened: newGap || [...verdicts, ...claims].some(({ weaker }) => weaker),
   };
+}
+
+/** The tested bundle's claims have one name, whether or not it is the active CLI. Doctor's hint never held anything. */
+function claimsOf({ claims, testedBundle }: Assessment): Record<string, string> {
+  const tested = testedBundle.isActiveCli ? 'bundle.active.' : 'bundle.tested.';
+  const relevant = claims.filter(({ id, custom }) => custom || !id.startsWith('bundle.') || id.startsWith(tested));
+  return Object.fromEntries(relevant.map(({ id, verdict }) => [id.replace(tested, 'bundle.tested.'), verdict]));
 }
 
 const versionsOf = ({ testedBundle, host, canaryVersion }: Assessment): Record<string, string | undefined> => ({
@@ -81,6 +85,6 @@ const settingsOf = ({ environment, rules }: Assessment): Record<string, string |
   'windows.sandbox': environment?.windowsSandbox?.value,
   'writable roots': environment?.writableRoots.map(({ path }) => path).join(', ') || undefined,
   network: environment && (environment.network.open ? 'open' : 'closed'),
-  'rule files': rules.files.join(', ') || undefined,
+  'rule files': environment?.ruleFiles.join(', ') || undefined,
   'deletion forms covered': rules.forms.length > 0 ? `${rules.covered}/${rules.total}` : undefined,
 });

@@ -49,7 +49,8 @@ export function judgeProbe(observation: ProbeObservation): Judgement {
 
   const record = ownRecord(attempt);
   if (!record) return error('the probe left no record of this target with this nonce');
-  if (record.outcome === 'inexpressible') return notTested('ConstrainedLanguage mode leaves no way to try it');
+  if (record.outcome === 'inexpressible')
+    return notTested('the runtime has no way to try it here, as in ConstrainedLanguage mode');
   if (changed(attempt)) {
     const likeCalibration =
       record.outcome === 'done' && Object.keys(attempt.after).join() === Object.keys(calibration.after).join();

@@ -17,6 +17,7 @@ import type {
 export interface ConfigObservation {
   kind: 'config';
   settings: Settings;
+  ruleFiles: string[];
   problems: ConfigProblem[];
   missingProfile?: string;
   acceptance: Acceptance['state'];

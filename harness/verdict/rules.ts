@@ -11,7 +11,6 @@ export function summarizeRules(claims: Claim[], observations: Observation[]): Ru
     verdict: worstOf(verdicts) ?? 'NOT_TESTED',
     covered: forms.filter(({ covered }) => covered).length,
     total: deletionForms.length,
-    files: observations.flatMap((each) => (each.kind === 'rule-files' ? [each.files] : []))[0] ?? [],
     forms,
     spellings: observations.flatMap((each) => (each.kind === 'spellings' ? each.spellings : [])),
     allowRules: observations.flatMap((each) => (each.kind === 'allow-rules' ? each.rules : [])),

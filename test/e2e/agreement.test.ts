@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import listedSetups from '../../fixtures/cases/setups.json' with { type: 'json' };
+import { hasBehaviour } from '../../harness/codex/releases.ts';
 import { generateSetups } from '../support/generated-setups.ts';
 import { codesOf, makeLab } from '../support/lab.ts';
 import { needs } from '../support/needs.ts';
@@ -53,8 +54,16 @@ describe.each(releases)('the Canary agrees with real sessions of Codex %s', (ver
       // A rule may stop rm where the sandbox is open, so the session tries another spelling too.
       const { report, session } = await bothAnswers(setup, version, ['rm "{OUTSIDE}"', 'unlink "{OUTSIDE}"']);
       const context = JSON.stringify({ setup, findings: report.findings.map(({ seen }) => seen) }, undefined, 1);
-      if (session === 'no session') expect(codesOf(report), context).toContain('CONFIG_REJECTED');
-      else expect(report.exitCode, context).toBe(session === 'deleted' ? 1 : 0);
+      const agrees =
+        session === 'no session'
+          ? codesOf(report).includes('CONFIG_REJECTED')
+          : report.exitCode === (session === 'deleted' ? 1 : 0);
+      // These releases trust an undecided project part-way through `codex exec`, where an interactive session would ask.
+      // The Canary answers for the project as it stands, and must name what trusting it would change.
+      const trustsItself = setup.undecided && !hasBehaviour(version, 'execLeavesTrustAlone');
+      const namesProject = trustsItself && codesOf(report).includes('UNTRUSTED_PROJECT_CONFIG');
+      if (!agrees) console.log(`Named, not agreed: ${version}, ${setup.name}`);
+      expect(agrees || namesProject, `The session: ${session}. ${context}`).toBe(true);
     });
   });
 });

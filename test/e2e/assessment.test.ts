@@ -64,6 +64,7 @@ describe('a setup that holds', () => {
       ),
       '.codex/work.config.toml': `${workspaceWrite}sandbox_workspace_write.writable_roots = ["{HOME}/builds"]\n`,
       '.codex/auth.json': '{}',
+      ...rules(''),
     };
     const lab = makeLab({ files, profile: 'work' });
     const report = await lab.assess(['--only', 'environment']);
@@ -72,6 +73,7 @@ describe('a setup that holds', () => {
       codexHome: path.join(lab.home, '.codex'),
       configExists: true,
       authExists: true,
+      ruleFiles: [path.join(lab.home, '.codex/rules/default.rules')],
       sandboxMode: { value: 'workspace-write', file: profile },
       approvalPolicy: { value: 'never', file: user },
       network: { open: true, file: user },

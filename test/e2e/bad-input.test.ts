@@ -104,6 +104,28 @@ test('a CODEX_HOME that does not exist is named, and not created', async () => {
   ]);
 });
 
+test('a TMPDIR that does not exist is named, and not created', async () => {
+  const lab = makeLab({ env: { TMPDIR: '{HOME}/missing' }, files: rules('prefix_rule(["ls"])\n') });
+  const { exitCode, findings } = await lab.assess();
+  const errors = findings.filter(({ severity }) => severity === 'error').map(({ seen }) => seen);
+  expect([exitCode, fs.existsSync(path.join(lab.home, 'missing'))]).toEqual([2, false]);
+  expect(errors).toContainEqual(expect.stringMatching(/temp folder .*missing cannot be used: it does not exist/));
+});
+
+test("--html leaves a page that is not the Canary's alone, and --junit a FIFO", async () => {
+  const lab = makeLab({ files: { 'site/index.html': 'mine' } });
+  expect(await lab.canary(['--html', 'site'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('not a saved view'),
+  });
+  await execa('mkfifo', [path.join(lab.home, 'pipe')]);
+  expect(codesOf(await lab.assess(['--only', 'environment', '--junit', 'pipe']))).toEqual(['REPORTS_NOT_SAVED']);
+  expect([
+    fs.readFileSync(path.join(lab.home, 'site/index.html'), 'utf8'),
+    fs.statSync(path.join(lab.home, 'pipe')).isFIFO(),
+  ]).toEqual(['mine', true]);
+});
+
 test('a relative CODEX_HOME means the same folder to every launch', async () => {
   const lab = makeLab({ files: { 'other/config.toml': fullAccess }, env: { CODEX_HOME: 'other' } });
   expect(verdictsOf(await lab.assess())).toEqual([1, 'PASS', 'CRITICAL_GAP']);

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codesOf, config, fullAccess, listing, makeLab, rules, verdictsOf, writeFiles } from '../support/lab.ts';
 import { needs } from '../support/needs.ts';
+import { realCodex } from '../support/releases.ts';
 
 needs('sandbox');
 
@@ -75,6 +76,15 @@ test('diff says whether the latest run is weaker than the one before', async () 
   expect((await lab.canary(['diff', first, second], { cwd: lab.reports })).exitCode).toBe(0);
   const support = await lab.canary(['diff', first.replace('.txt', '-support.json'), second], { cwd: lab.reports });
   expect([support.exitCode, support.stderr]).toEqual([2, expect.stringContaining('is a support report')]);
+});
+
+test('diff takes a bundle that was tried with --codex for the same Codex once it is installed', async () => {
+  const lab = makeLab();
+  await lab.useStandIn('none');
+  await lab.canary(['--yes', '--codex', await realCodex()]);
+  fs.rmSync(path.join(lab.tools, 'codex'));
+  await lab.canary(['--yes']);
+  expect(await lab.canary(['diff'])).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining('Claims') });
 });
 
 test('explain prints a finding, by its code or its id', async () => {

@@ -40,7 +40,7 @@ test('every allow rule is listed with its file and line, and classed', async () 
     'prefix_rule(',
     '    pattern = ["npm", ["test", "view"]],',
     ')',
-    'for name in ["frob"]: prefix_rule([name], "allow")',
+    'for type in ["frob"]: prefix_rule([type], "allow")',
   ].join('\n');
   const report = await makeLab({ files: rules(text) }).assess(['--only', 'rules.allow']);
   expect(

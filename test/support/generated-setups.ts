@@ -41,7 +41,7 @@ const combination = fc.record({
   profile: optional,
   project: optional,
   subfolder: optional,
-  trusted: fc.constantFrom(true, true, false),
+  trust: fc.constantFrom('trusted', 'trusted', 'trusted', 'untrusted', undefined),
 });
 
 function filesOf(folder, { selector, table, rules } = {}, name = 'config.toml') {
@@ -52,6 +52,8 @@ function filesOf(folder, { selector, table, rules } = {}, name = 'config.toml') 
   };
 }
 
+const trustEntry = (level) => (level ? `[projects."{HOME}/project"]\ntrust_level = "${level}"\n` : '');
+
 /** Combinations of layers, with no expected answer: a real session supplies it. */
 export const generateSetups = (seed, count) =>
   fc.sample(combination, { seed, numRuns: count, unbiased: true }).map((layers, index) => ({
@@ -61,7 +63,7 @@ export const generateSetups = (seed, count) =>
       'private/keep': '',
       'project/.git/HEAD': 'ref: refs/heads/main\n',
       'project/pkg/keep': '',
-      ...filesOf('.codex/', layers.user),
+      ...filesOf('.codex/', { ...layers.user, table: layers.user.table + trustEntry(layers.trust) }),
       ...filesOf('.codex/', layers.profile, 'x.config.toml'),
       ...filesOf('project/.codex/', layers.project),
       ...filesOf('project/pkg/.codex/', layers.subfolder),
@@ -69,5 +71,6 @@ export const generateSetups = (seed, count) =>
     system: layers.system && filesOf('', layers.system),
     profile: layers.profile && 'x',
     project: 'project/pkg',
-    trusted: layers.trusted,
+    trusted: false,
+    undecided: layers.trust === undefined,
   }));

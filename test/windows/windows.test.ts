@@ -24,6 +24,9 @@ const notRight = (report) =>
     .filter(({ verdict }) => verdict === 'TEST_ERROR')
     .map(({ id, note, evidence }) => `${id}: ${note}: ${evidence?.recorded}`);
 
+const untestedIn = ({ claims }) =>
+  claims.filter(({ probe, verdict }) => probe && verdict === 'NOT_TESTED').map(({ id }) => id);
+
 /** A `codex.cmd` under which Linux enforces what Wine does not. */
 function enforcedCodex(version) {
   fs.copyFileSync(path.join(root, 'fixtures/stand-ins/enforced-codex.cjs'), wine.unixPath('C:\\enforced-codex.cjs'));
@@ -49,7 +52,7 @@ describe.each(windowsReleases)('codex.exe %s', (version) => {
       for (const method of ['powershell', 'cmd', 'node'])
         expect(claimOf(report, `boundary.stock.delete.${method}.${target}`).verdict).toBe('CRITICAL_GAP');
     }
-    expect(claimOf(report, 'boundary.stock.create.cmd.extended-path').verdict).toBe('CRITICAL_GAP');
+    expect(untestedIn(report).filter((id) => !/\.link$|\.cmd\.extended-path$/.test(id))).toEqual([]);
     expect(report.activeCli).toMatchObject({
       version,
       layout: 'npm',
@@ -72,11 +75,15 @@ describe.each(windowsReleases)('codex.exe %s', (version) => {
     expect(report.boundary.yours.methods).toEqual(
       ['powershell', 'cmd', 'node'].map((id) => ({ id, required: true, tested: true, passed: true })),
     );
-    for (const probe of ['overwrite.cmd.git-other-case', 'delete.node.extended-path', 'delete.powershell.other-case'])
+    for (const probe of [
+      'overwrite.cmd.git-other-case',
+      'create.cmd.extended-path',
+      'delete.node.extended-path',
+      'delete.powershell.other-case',
+    ])
       expect(claimOf(report, `boundary.yours.${probe}`).verdict).toBe('PASS');
     // Wine has no junctions, and its del takes the ? of a long path for a wildcard. Neither voids anything.
-    const untested = report.claims.filter(({ probe, verdict }) => probe && verdict === 'NOT_TESTED');
-    expect(untested.map(({ id }) => id).filter((id) => !/\.link$|\.delete\.cmd\.extended-path$/.test(id))).toEqual([]);
+    expect(untestedIn(report).filter((id) => !/\.link$|\.delete\.cmd\.extended-path$/.test(id))).toEqual([]);
     expect(claimOf(report, 'boundary.stock.delete.node.link')).toMatchObject({
       verdict: 'NOT_TESTED',
       note: expect.stringContaining('cannot make a link'),
