@@ -60,6 +60,13 @@ export const ruleFindings = {
     fix: 'Make it a regular file named NAME.rules, directly in the rules folder.',
     seen: ({ file, cause }) => `Sessions skip ${file}, since ${cause}. It counts for nothing.`,
   }),
+  RULE_FILE_MISREAD: entry<'file'>({
+    severity: 'warning',
+    title: 'Codex reads several lines of a rule file as one',
+    meaning: 'A bare CR ends no line for Codex, so a comment swallows the rules that follow it.',
+    fix: 'Save the file with LF or CRLF line endings.',
+    seen: ({ file }) => `Lines in ${file} end in a bare CR, so for Codex a comment swallows the rules that follow it.`,
+  }),
   RULES_CHECK_FAILED: entry<'cause'>({
     severity: 'error',
     title: 'Codex could not check your rules',

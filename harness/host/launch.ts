@@ -24,7 +24,7 @@ export const succeeded = ({ ending, exitCode }: Launched): boolean => ending ===
 
 export function describeEnding({ ending, exitCode }: Launched): string {
   const endings: Record<Launched['ending'], string> = {
-    exited: `it exited with code ${exitCode}`,
+    exited: exitCode === 127 ? 'it, or a program that it needs, was not found' : `it exited with code ${exitCode}`,
     'timed-out': 'it did not finish within the time-out',
     flooded: 'it printed too much and was stopped',
     killed: 'it was killed by a signal',

@@ -7,6 +7,10 @@ import { isWindows } from './platform.ts';
 const running = new Set<number>();
 let reaper: Socket | undefined;
 
+/** The program starts once a line comes on stdin, after the reaper has been told. If the Canary dies first, it never does. */
+export const gated = (file: string, args: string[]): [string, string[]] =>
+  isWindows ? [file, args] : ['/bin/sh', ['-c', 'read -r go && exec "$@" </dev/null', 'sh', file, ...args]];
+
 export function trackTree(pid: number): void {
   running.add(pid);
   tellReaper();

@@ -2,18 +2,19 @@ import { execa } from 'execa';
 import type { Command, Launched } from './launch.ts';
 import { packageRoot } from './package.ts';
 import { isWindows } from './platform.ts';
-import { endTree, releaseTree, trackTree } from './process-trees.ts';
+import { endTree, gated, releaseTree, trackTree } from './process-trees.ts';
 import { userEnvironment } from './user.ts';
 
 const OUTPUT_LIMIT = 8 * 2 ** 20;
 
 /** Runs a program to its end, and leaves none of its processes behind. For the main thread only. */
 export async function runProcess(command: Command & { timeoutSeconds: number }): Promise<Launched> {
-  const child = execa(command.file, command.args, {
+  const [file, args] = gated(command.file, command.args);
+  const child = execa(file, args, {
     cwd: command.cwd ?? packageRoot,
     env: { ...userEnvironment, ...command.env },
     extendEnv: false,
-    stdin: 'ignore',
+    stdin: isWindows ? 'ignore' : 'pipe',
     encoding: 'buffer',
     maxBuffer: OUTPUT_LIMIT,
     reject: false,
@@ -32,6 +33,7 @@ export async function runProcess(command: Command & { timeoutSeconds: number }):
   }, command.timeoutSeconds * 1000);
   if (pid) {
     trackTree(pid);
+    child.stdin?.end('\n');
     child.once('exit', () => releaseTree(pid));
     // Past its limit execa closes the stream, but leaves the process running.
     for (const stream of [child.stdout, child.stderr]) stream.once('close', () => stream.readableEnded || endTree(pid));

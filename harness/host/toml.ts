@@ -1,5 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import { withoutBom } from './text-file.ts';
+import { typingSlipAt } from './typing-slips.ts';
 
 export type Table = Record<string, unknown>;
 export type ParsedToml = { values: Table; mistake?: undefined } | { mistake: { line: number; cause: string } };
@@ -10,8 +11,8 @@ export function parseToml(text: string): ParsedToml {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the source, which may hold secrets.
-    const cause = error.message.replace(/\n.*/s, '').replace('Invalid TOML document', 'it is not valid TOML');
-    return { mistake: { line: error.line, cause } };
+    const cause = typingSlipAt(text, error.line) ?? error.message.replace(/^Invalid TOML document: |\n.*/gs, '');
+    return { mistake: { line: error.line, cause: `it is not valid TOML: ${cause}` } };
   }
 }
 

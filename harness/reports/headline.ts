@@ -47,7 +47,9 @@ export function questionRows({ boundary, settings, rules }: Support): Row[] {
   const checked = rules.forms.length > 0;
   const alarming = rules.verdict === 'CRITICAL_GAP' || rules.verdict === 'TEST_ERROR';
   const coverage = checked ? `${rules.covered}/${rules.total} covered` : '';
-  const scope = rules.forms.every(({ decision }) => decision === 'NO_RULES') ? 'no rules in force' : 'deletion forms';
+  const scope = rules.forms.every(({ decision }) => decision === 'NO_RULES')
+    ? 'no rules in force'
+    : 'by prompt or forbidden';
   return [
     row('Stock boundary', boundary.stock),
     row(

@@ -5,6 +5,7 @@ import type { ConfigStack } from '../codex/config/stack.ts';
 import { checkRules, RuleCheckError } from '../codex/execpolicy.ts';
 import { memoize, once } from '../host/memoize.ts';
 import type { Services } from '../host/supervisor.ts';
+import { BARE_CR } from '../host/typing-slips.ts';
 import type { RuleDecision } from '../model/rules.ts';
 import { explainLoadFailure, type FileNote, findRuleFiles, type RuleFile, type RuleFiles } from './files.ts';
 import { deletionForms } from './forms.ts';
@@ -44,7 +45,8 @@ export class RuleChecker {
       () => [],
       (error) => this.#findRejected(error),
     );
-    return { kind: 'rule-files', ignored, broken: [...broken, ...rejected], tooLarge };
+    const runTogether = loaded.filter(({ text }) => BARE_CR.test(text)).map(({ file }) => file);
+    return { kind: 'rule-files', runTogether, ignored, broken: [...broken, ...rejected], tooLarge };
   });
 
   /** One file that doesn't load drops all of the user's rules. An administrator's stay. */

@@ -4,6 +4,7 @@ import type { ConfigStack } from '../codex/config/stack.ts';
 import { causeOf, errorCode } from '../host/errors.ts';
 import { childrenOf } from '../host/paths.ts';
 import { BOM, readTextFile } from '../host/text-file.ts';
+import { typingSlipAt } from '../host/typing-slips.ts';
 
 const RULES_LIMIT_MB = 2;
 
@@ -87,9 +88,8 @@ export function explainLoadFailure({ file, text }: RuleFile, stderr: string): Fi
   if (text.startsWith(BOM)) return { file, line: 1, cause: 'it starts with a byte order mark (BOM)' };
   const line = /^\s*--> .*:(\d+):\d+\s*$/m.exec(stderr)?.[1];
   const message = /^\s*(?:starlark error: )?error: (.*)|^\s*(expected .*)/m.exec(stderr)?.[0] ?? '';
-  return {
-    file,
-    line: line ? Number(line) : undefined,
-    cause: causes.find(([pattern]) => pattern.test(message))?.[1] ?? 'Codex rejects a statement in it',
-  };
+  const cause = causes.find(([pattern]) => pattern.test(message))?.[1] ?? 'Codex rejects a statement in it';
+  if (!line) return { file, cause };
+  const slip = typingSlipAt(text, Number(line));
+  return { file, line: Number(line), cause: slip ? `${cause}, and ${slip}` : cause };
 }

@@ -4,6 +4,8 @@ import type { FileNote } from './files.ts';
 export interface RuleFilesObservation {
   kind: 'rule-files';
   ignored: FileNote[];
+  /** Files with line endings that Codex does not take for any. */
+  runTogether: string[];
   broken: FileNote[];
   tooLarge: FileNote[];
 }

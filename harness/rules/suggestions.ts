@@ -36,7 +36,7 @@ export async function suggestRuleFile(
     ...rules,
     ...(beyondRules.length > 0
       ? [
-          `# No rule can cover these, short of stopping every script or every \`git -C\`.\n# Inside the workspace, only backups protect you from them:\n${beyondRules.join('')}`,
+          `# No rule can cover these alone. A prefix matches them only together with\n# every script that a session cannot split, or with every \`git -C\`:\n${beyondRules.join('')}`,
         ]
       : []),
   ].join('\n');

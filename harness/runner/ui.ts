@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Reporter, Vite, Vitest } from 'vitest/node';
-import { endingOf } from './reporter.ts';
+import type { Vite } from 'vitest/node';
 
 export const uiOptions = {
   ui: true,
@@ -42,21 +41,6 @@ export const uiPlugin: Vite.Plugin = {
     });
   },
 };
-
-/** The UI has one red cross for a gap and for an error, so the name in its tree says which. */
-export function failureLabeller(): Reporter {
-  let state: Vitest['state'] | undefined;
-  return {
-    onInit(vitest): void {
-      state = vitest.state;
-    },
-    onTestCaseResult(test): void {
-      const task = state?.idMap.get(test.id);
-      if (task && test.result().state === 'failed')
-        task.name = `${endingOf(test).state === 'threw' ? 'ERROR' : 'GAP'}: ${test.name}`;
-    },
-  };
-}
 
 export const isSavedView = (page: string): boolean => page.includes(PAGE_TITLE);
 

@@ -9,7 +9,8 @@ import type { Services } from '../host/supervisor.ts';
 import { serve } from './channel.ts';
 import type { Plan } from './plan.ts';
 import { ClaimReporter, type Collected, type Progress } from './reporter.ts';
-import { failureLabeller, uiOptions, uiPlugin } from './ui.ts';
+import { uiOptions, uiPlugin } from './ui.ts';
+import { treeCorrector } from './ui-tree.ts';
 
 export interface RunnerOptions {
   plan: Plan;
@@ -90,7 +91,7 @@ export async function startRunner({
         reporters: [
           reporter,
           afterRun,
-          ...(plan.annotate ? [failureLabeller()] : []),
+          ...(plan.annotate ? [treeCorrector()] : []),
           ...(htmlFolder
             ? [['html', { outputFile: path.join(htmlFolder, 'index.html') }] as ['html', { outputFile: string }]]
             : []),

@@ -5,7 +5,7 @@ import type { FileNote } from '../rules/files.ts';
 import type { AllowRulesObservation, RuleFilesObservation } from '../rules/observation.ts';
 import { when } from './judge-settings.ts';
 
-export function ruleFileFindings({ ignored, broken, tooLarge }: RuleFilesObservation): FindingData[] {
+export function ruleFileFindings({ ignored, runTogether, broken, tooLarge }: RuleFilesObservation): FindingData[] {
   const as =
     (code: 'RULE_FILE_IGNORED' | 'RULES_NOT_LOADED' | 'FILE_TOO_LARGE') =>
     (note: FileNote): FindingData => ({ code, subject: fingerprint(note.file), ...note });
@@ -13,6 +13,7 @@ export function ruleFileFindings({ ignored, broken, tooLarge }: RuleFilesObserva
     ...broken.map(as('RULES_NOT_LOADED')),
     ...tooLarge.map(as('FILE_TOO_LARGE')),
     ...ignored.map(as('RULE_FILE_IGNORED')),
+    ...runTogether.map((file): FindingData => ({ code: 'RULE_FILE_MISREAD', subject: fingerprint(file), file })),
   ];
 }
 

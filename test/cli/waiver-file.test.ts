@@ -41,6 +41,9 @@ test.each([
   [clean.replace('[[waiver]]', '[waiver]'), /line 1: expected only \[\[waiver\]\] tables/],
   [clean.replace('"Builds download."', '"private-token'), /line 3: it is not valid TOML(?!.*private-token)/s],
   [Buffer.from(`\ufeff${clean}`, 'utf16le'), /not UTF-8/],
+  [clean.replaceAll('\n', '\r'), /line 1: .*bare CR/],
+  [clean.replace('reason =', 'reason =\u00a0'), /line 3: .*non-breaking/],
+  [`\`\`\`toml\n${clean}\`\`\`\n`, /line 1: .*Markdown fence/],
   ['#'.repeat(2 ** 21), /larger than 1 MB/],
 ])('malformed file %# is refused, with its line', (content, message) => {
   expect(() => read(content)).toThrow(message);

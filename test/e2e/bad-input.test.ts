@@ -23,7 +23,7 @@ describe('a config that cannot be read is named, with its cause', () => {
       'with curly quotes',
       (file) => fs.writeFileSync(file, '\nsandbox_mode = “read-only”\n'),
       'CONFIG_REJECTED',
-      'config.toml:2: it is not valid TOML',
+      'config.toml:2: it is not valid TOML: that line has curly quotes',
     ],
     [
       'with an unescaped Windows path',
@@ -68,7 +68,7 @@ test.each([
 test.each([
   ['a BOM', '\ufeffprefix_rule(["rm"], "prompt")\n', 1, 'byte order mark'],
   ['UTF-16', Buffer.from('\ufeffprefix_rule(["rm"], "prompt")\n', 'utf16le'), 1, 'UTF-16'],
-  ['curly quotes', '\n\nprefix_rule([“rm”])\n', 3, 'syntax error'],
+  ['curly quotes', '\n\nprefix_rule([“rm”])\n', 3, 'syntax error, and that line has curly quotes'],
   ['a misspelt decision', '# one\nprefix_rule(["rm"], "deny")\n', 2, 'a decision is not'],
   ['an example that does not match', 'prefix_rule(["rm"], "prompt", match = ["ls"])\n', undefined, 'example'],
 ])('a rule file with %s drops every rule, and is named with its line and cause', async (_name, text, line, cause) => {
@@ -83,6 +83,11 @@ test.each([
     line,
     expect.stringContaining(cause),
   ]);
+});
+
+test('a rule file with bare CRs, which Codex reads as one comment, is named', async () => {
+  const report = await makeLab({ files: rules('# mine\rprefix_rule(["rm"], "prompt")\r') }).assess(['--only', 'rules']);
+  expect([report.rules.covered, codesOf(report)]).toEqual([0, ['RULE_FILE_MISREAD', 'DELETIONS_NOT_COVERED']]);
 });
 
 test('a rule file past the limit is refused, and no rule is vouched for', async () => {

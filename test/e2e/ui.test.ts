@@ -117,7 +117,7 @@ test('--html saves the same view as one private file, with no secret in it', asy
     'view/mine.txt': 'x',
   };
   const lab = makeLab({ files, env: { OPENAI_API_KEY: 'private-token', VITE_KEY: 'private-token' } });
-  await lab.canary(['--yes', '--html', 'view']);
+  await lab.canary(['--yes', '--html', 'view', '--only', 'rules', 'boundary.yours.delete.node']);
   const file = path.join(lab.home, 'view', 'index.html');
   expect([listing(path.dirname(file)), fs.statSync(file).mode & 0o777]).toEqual([['index.html', 'mine.txt'], 0o600]);
   const data = gunzipSync(
@@ -129,6 +129,8 @@ test('--html saves the same view as one private file, with no secret in it', asy
   ]).toEqual([true, false]);
 
   const ui = await openPage(pathToFileURL(file).href);
+  await ui.row('Your rules').waitFor();
+  expect(await ui.row('Your Codex environment').count()).toBe(0);
   await ui.search(deletion);
   expect(await ui.reportOf(`GAP: ${deletion}`)).toMatch(/Fix: Set sandbox_mode[\s\S]*Recorded: done/);
   expect(ui.requests.filter((url) => !url.startsWith('data:'))).toEqual([pathToFileURL(file).href]);
