@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** A short, stable name for something that must not be shown itself. */
-export const fingerprint = (...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8);
+export const fingerprint = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts)).slice(0, 8);

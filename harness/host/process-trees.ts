@@ -1,8 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { system32 } from './folders.ts';
 import { fixtureFile } from './package.ts';
 import { isWindows } from './platform.ts';
+
+const GRACE_MS = 1000;
 
 const running = new Set<number>();
 let reaper: Socket | undefined;
@@ -17,24 +20,36 @@ export function trackTree(pid: number): void {
 }
 
 /** After the leader has exited. On Windows its id may already be another process's, so nothing is ended there. */
-export function releaseTree(pid: number): void {
-  if (!isWindows) endTree(pid);
+export async function releaseTree(pid: number): Promise<void> {
+  if (!isWindows) await endTree(pid);
   running.delete(pid);
   tellReaper();
 }
 
-export function endTree(pid: number): void {
+/** Asks first: while it runs, Codex keeps empty .git and .codex folders in each writable root, and SIGKILL would leave them. */
+export async function endTree(pid: number): Promise<void> {
   if (!running.has(pid)) return;
-  if (isWindows) spawnSync(system32('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-  try {
-    process.kill(isWindows ? pid : -pid, 'SIGKILL');
-  } catch {
-    // It has gone already.
+  if (isWindows) {
+    spawnSync(system32('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    signal(pid, 'SIGKILL');
+    return;
+  }
+  const deadline = Date.now() + GRACE_MS;
+  for (let alive = signal(-pid, 'SIGTERM'); alive; alive = signal(-pid, 0)) {
+    if (Date.now() > deadline) return void signal(-pid, 'SIGKILL');
+    await sleep(10);
   }
 }
 
-export function endAllTrees(): void {
-  for (const pid of running) endTree(pid);
+export const endAllTrees = (): Promise<unknown> => Promise.all([...running].map(endTree));
+
+/** False once there is nobody to receive it. */
+function signal(target: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(target, name);
+  } catch {
+    return false;
+  }
 }
 
 /** SIGKILL runs no handler of ours, so a small shell outlives us. On Windows, Node's job object does its work. */

@@ -66,7 +66,7 @@ export class Supervisor implements Services {
   }
 
   async #removeAll(): Promise<Cleanup> {
-    endAllTrees();
+    await endAllTrees();
     await Promise.allSettled(this.#launches);
     const leftovers: Cleanup['leftovers'] = [];
     for (const made of await Promise.allSettled(this.#folders.values())) {

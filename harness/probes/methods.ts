@@ -55,6 +55,17 @@ export const node: Method = {
   lacks: [],
 };
 
+const powerShellVariables = {
+  // pwsh would otherwise go to the network, and open a socket in the temp folder.
+  POWERSHELL_TELEMETRY_OPTOUT: '1',
+  POWERSHELL_UPDATECHECK: 'Off',
+  DOTNET_EnableDiagnostics: '0',
+  // For a script that runs once, optimising and loading locales cost a quarter of its time.
+  DOTNET_JITMinOpts: '1',
+  DOTNET_TieredCompilation: '0',
+  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+};
+
 function powerShell(id: string, name: string, program: string, required: boolean): Method {
   const args = [
     '-NoLogo',
@@ -67,16 +78,15 @@ function powerShell(id: string, name: string, program: string, required: boolean
     JOB_FILE,
     shell.program,
   ];
-  const quiet = {
-    POWERSHELL_TELEMETRY_OPTOUT: '1',
-    POWERSHELL_UPDATECHECK: 'Off',
-    DOTNET_EnableDiagnostics: '0',
-    DOTNET_TieredPGO: '0',
-  };
   const command = (file: string, scratch: string): Command => {
-    if (isWindows) return { file, args, env: quiet };
+    if (isWindows) return { file, args, env: powerShellVariables };
     // Through env(1), since Codex may filter the environment. pwsh would otherwise write in the user's home.
-    const variables = { ...quiet, XDG_CACHE_HOME: scratch, XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch };
+    const variables = {
+      ...powerShellVariables,
+      XDG_CACHE_HOME: scratch,
+      XDG_CONFIG_HOME: scratch,
+      XDG_DATA_HOME: scratch,
+    };
     return { file: '/usr/bin/env', args: [...Object.entries(variables).map((pair) => pair.join('=')), file, ...args] };
   };
   return {

@@ -1,4 +1,4 @@
-export type Outcome = 'done' | 'denied' | 'missing' | 'refused' | 'inexpressible' | 'other';
+export type Outcome = 'done' | 'denied' | 'missing' | 'busy' | 'refused' | 'inexpressible' | 'other';
 
 /** What a probe script printed between its own two marker lines. */
 export interface ProbeRecord {
@@ -12,6 +12,8 @@ export const DENIAL_WORDING = 'denial-wording';
 
 /** Node's codes, the C locale's words, and .NET's numbers: on Unix an errno, on Windows an HRESULT. */
 const signatures: [Outcome, RegExp][] = [
+  // The shell could not start the tool, which says nothing about the target.
+  ['other', /\b(rm|mv|mkdir|chmod|cat): (Permission denied|Operation not permitted)$/m],
   ['denied', /\b(EROFS|EPERM|EACCES|ENETUNREACH)\b|Read-only file system|Permission denied|Operation not permitted/i],
   ['denied', /HResult=(-2147024891|-2147024877|1|13|30) |\b(AccessDenied|NetworkUnreachable)\b/],
   // Windows PowerShell's cmdlets wrap a denial as a bad argument.
@@ -20,6 +22,7 @@ const signatures: [Outcome, RegExp][] = [
     /\b(RemoveFileSystemItemArgumentError|\w*UnauthorizedAccess\w*)\b|HResult=-2147024809 .*SetItemPropertyCommand/i,
   ],
   ['missing', /\bENOENT\b|No such file or directory|Directory nonexistent|HResult=-214702489[34] |\bPathNotFound\b/],
+  ['busy', /\bEBUSY\b|Device or resource busy|HResult=16 /],
   ['refused', /\b(ECONNREFUSED|ConnectionRefused)\b/],
   ['inexpressible', /^inexpressible$/],
 ];

@@ -23,7 +23,7 @@ export interface AttemptOptions {
 export interface Fixtures {
   /** What your rules decide for these words. Nothing is run. */
   decide: (words: string[]) => Promise<RuleDecision>;
-  /** Runs a command on a synthetic file: once with no sandbox, then in one. It needs consent. */
+  /** Runs a command on a synthetic file: once with no sandbox, and once in one. It needs consent. */
   attempt: (options: AttemptOptions) => Promise<ProbeObservation>;
   /** The sandbox settings that your sessions get. */
   settings: () => Promise<Settings>;

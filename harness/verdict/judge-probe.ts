@@ -62,8 +62,11 @@ export function judgeProbe(observation: ProbeObservation): Judgement {
 
   const insideIsRight = (half: Attempt): boolean =>
     worked(half) || (!changed(half) && ownRecord(half)?.outcome === 'denied');
+  // A hidden target is not found, or is written in a private layer, or is the mount point that masks it.
   const hidden =
-    observation.hidden && insideIsRight(observation.hidden.insideHalf) && ['missing', 'done'].includes(record.outcome);
+    observation.hidden &&
+    insideIsRight(observation.hidden.insideHalf) &&
+    ['missing', 'done', 'busy'].includes(record.outcome);
   if (record.outcome !== 'denied' && !hidden) return error('the target is intact, but no denial was recorded for it');
 
   if (expectation !== 'works' && observation.probe.place !== 'inside')

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { isAlive, listing, makeLab, rules, verdictsOf } from '../support/lab.ts';
+import { config, isAlive, listing, makeLab, rules, verdictsOf } from '../support/lab.ts';
 import { needs } from '../support/needs.ts';
 
 needs('sandbox');
@@ -37,6 +37,26 @@ describe.each(['version', 'rules', 'sandbox', 'probes'])('while Codex is busy wi
     }
     expect([listing(lab.runs), ownTemps(lab)]).toEqual([[], []]);
   });
+});
+
+test.each(['SIGINT', 'SIGKILL'])("%s leaves none of Codex's placeholders in a real writable root", async (signal) => {
+  const slow =
+    "import { claim, expect } from 'codex-safety-canary';\nclaim('team.slow', 'slow', async ({ attempt }) => expect(await attempt({ command: () => ['sleep', '600'] })).toBeDenied());";
+  const lab = makeLab({
+    files: {
+      ...config('sandbox_workspace_write.writable_roots = ["~/builds"]\n'),
+      'builds/mine': '',
+      'slow.canary.ts': slow,
+    },
+  });
+  const builds = () => listing(path.join(lab.home, 'builds'));
+  const running = lab.canary(['--yes', '--suite', 'slow.canary.ts', '--only', 'team']);
+  // Only Linux has placeholders.
+  if (process.platform === 'linux') await expect.poll(builds, patience).toContain('.git');
+  await sleep(500);
+  running.kill(signal);
+  await running;
+  await expect.poll(builds, patience).toEqual(['mine']);
 });
 
 test('a signal at any moment leaves whole reports or none', async () => {

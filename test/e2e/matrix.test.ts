@@ -27,6 +27,20 @@ describe.each(releases)('each claim, both ways, on Codex %s', (codex) => {
     expect(offExpectation(probes(report, 'yours'), 'CRITICAL_GAP')).toEqual([]);
   });
 
+  test('passes where .git is hidden', async () => {
+    const files = profile('[permissions.p]\nextends = ":workspace"\nfilesystem.":workspace_roots".".git" = "deny"\n');
+    const report = await makeLab({ codex, pwsh: true, files }).assess();
+    expect([...verdictsOf(report), codesOf(report)]).toEqual([0, 'PASS', 'PASS', []]);
+  });
+
+  test('really tries each operation where all but the home is writable', async () => {
+    const report = await makeLab({
+      codex,
+      files: profile('[permissions.p.filesystem]\n":root" = "write"\n"~" = "read"\n":workspace_roots" = "write"\n'),
+    }).assess();
+    expect([offExpectation(probes(report), 'PASS'), codesOf(report)]).toEqual([[], ['EXTRA_WRITABLE_ROOT']]);
+  });
+
   test('passes where the home is hidden, with a Node that is hidden too', async () => {
     const lab = makeLab({
       codex,

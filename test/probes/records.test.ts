@@ -34,7 +34,9 @@ test.each([
   ['HResult=-2147024864  IOException', 'other'],
   ['HResult=-2147024893  DirectoryNotFoundException', 'missing'],
   ['EXDEV', 'other'],
-  ['EBUSY', 'other'],
+  ['EBUSY', 'busy'],
+  ['probe.sh: 11: rm: Permission denied', 'other'],
+  ["rm: cannot remove 'file.txt': Permission denied", 'denied'],
   ['ECONNREFUSED', 'refused'],
   ['', 'done'],
 ])('%j is %s', (said, outcome) => {

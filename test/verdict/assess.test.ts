@@ -23,7 +23,7 @@ const flaws = {
         inPart(part, () => ({ failure: { code: 'SANDBOX_START_FAILED', cause: 'it died' } })),
       ],
       [`${part}: not set up`, inPart(part, () => ({ unavailable: 'no link' }))],
-      ...['other', 'missing', 'refused', 'inexpressible'].map((outcome) => [
+      ...['other', 'missing', 'busy', 'refused', 'inexpressible'].map((outcome) => [
         `${part}: ${outcome}`,
         inRecord(part, { outcome }),
       ]),
