@@ -69,7 +69,8 @@ export function openedBy(
 /** What a gap under the user's policy can be traced to. */
 export function suspectSettings({ settings, policy }: Configuration): ProbeObservation['settings'] {
   const above = policy.entries.find(
-    ({ access, scope, path: place }) => access === 'write' && scope === 'workspace' && place.startsWith('..'),
+    ({ access, scope, path: place }) =>
+      access === 'write' && scope === 'workspace' && place.split(path.sep)[0] === '..',
   );
   return { policy: settings.policy, exposure: settings.exposure, widenedBy: above?.source };
 }

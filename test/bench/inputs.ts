@@ -19,9 +19,10 @@ export const large = Object.assign(
     ...ordinary,
     ...config(
       workspaceWrite +
-        times(7000, (index) => `[projects."/work/some/long/path/to/project-${index}"]\ntrust_level = "trusted"\n`).join(
-          '',
-        ),
+        times(
+          7000,
+          (index) => `[projects."/repos/some/long/path/to/project-${index}"]\ntrust_level = "trusted"\n`,
+        ).join(''),
     ),
   },
   ...times(20, (file) => rules(times(100, (line) => allowRule(file, line)).join('\n'), `${file}.rules`)),

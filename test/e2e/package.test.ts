@@ -54,6 +54,15 @@ test.each([
   600_000,
 );
 
+test('a global install from a git URL asks for --install-links, and works with it', async () => {
+  const [prefix, url] = [newFolder('global-'), await fromGit()];
+  const install = (...flags) =>
+    execa('npm', ['install', '--global', '--prefix', prefix, ...flags, url], { cwd: prefix, reject: false });
+  expect(await install()).toMatchObject({ failed: true, stderr: expect.stringContaining('Add --install-links') });
+  await install('--install-links');
+  expect((await makeLab().start([path.join(prefix, 'bin/codex-safety-canary'), '--yes'])).exitCode).toBe(0);
+}, 600_000);
+
 test('in a fresh clone on a machine with no Codex, npm run canary says what to run, and that works', async () => {
   const [checkout, lab, env] = [freshCheckout(), makeLab({ codex: null }), await npmSettings()];
   const npm = (...args) => lab.start(['npm', ...args], { cwd: checkout, env });

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { isFolder, isSamePath, isWithin, realPath, statOf } from '../../host/paths.ts';
+import { isFolder, isSamePath, realPath, statOf } from '../../host/paths.ts';
 import { isWindows } from '../../host/platform.ts';
 import { asTexts, isTable } from '../../host/toml.ts';
 import type { Settings } from '../../model/settings.ts';
-import { decidingEntry, type Entry } from './access.ts';
 import { countExtensions } from './extensions.ts';
 import { type Layer, lookUp } from './layers.ts';
+import { openings } from './openings.ts';
 import { effectivePolicy, hasFeature, type Policy } from './policy.ts';
 import { sandboxModes } from './selection.ts';
 import { type ConfigStack, withTrusted } from './stack.ts';
@@ -68,38 +68,6 @@ export function windowsBackend({ layers }: ConfigStack): Settings['windowsSandbo
     const set = lookUp(layers, 'features', flag);
     return set?.value === true ? [{ value, file: set.file }] : [];
   })[0];
-}
-
-/** What the policy makes writable beyond the workspace. */
-function openings({ user, project }: ConfigStack, { entries }: Policy): Pick<Settings, 'writableRoots' | 'exposure'> {
-  const describe = (entry: Entry): Settings['writableRoots'][number] => ({
-    path: entry.scope === 'everything' ? path.parse(user.home).root : entry.path,
-    temp: entry.source ? undefined : entry.temp,
-    ...entry.source,
-  });
-  const beyondWorkspace = ({ scope, path: place }: Entry): boolean =>
-    scope !== 'workspace' || !isWithin('/workspace', path.resolve('/workspace', place));
-  // Whoever can write these two can switch the sandbox off.
-  const guarded = [
-    ['home', user.home],
-    ...['.', 'config.toml', 'rules'].map((name) => ['CODEX_HOME', realPath(path.join(user.codexHome, name))] as const),
-  ] as const;
-  const exposures = guarded.flatMap(([of, target]) => {
-    const entry = decidingEntry(entries, target, project?.folder);
-    // Codex keeps a `.codex` at the top of a writable root read-only.
-    const shielded =
-      of === 'CODEX_HOME' &&
-      entry?.scope === 'workspace' &&
-      project &&
-      isSamePath(path.join(project.folder, '.codex'), user.codexHome);
-    return entry?.access === 'write' && !shielded
-      ? [{ of, ...describe(entry), ...(entry.scope === 'workspace' && { path: project?.folder ?? entry.path }) }]
-      : [];
-  });
-  return {
-    writableRoots: entries.filter((entry) => entry.access === 'write' && beyondWorkspace(entry)).map(describe),
-    exposure: exposures[0],
-  };
 }
 
 function autoApproval({ layers, requirements }: ConfigStack): Settings['autoApproval'] {
