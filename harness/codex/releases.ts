@@ -6,7 +6,6 @@ const firstSeen = {
   globIsNotLiteral: '0.149.0',
   gitFolderNeedsHead: '0.149.0',
   execLeavesTrustAlone: '0.169.0',
-  untrustedProjectIsReadOnly: '0.177.0',
   windowsIgnoresManagedConfig: '0.149.0',
 };
 

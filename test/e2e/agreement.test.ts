@@ -62,7 +62,7 @@ describe.each(releases)('the Canary agrees with real sessions of Codex %s', (ver
       // The Canary answers for the project as it stands, and must name what trusting it would change.
       const trustsItself = setup.undecided && !hasBehaviour(version, 'execLeavesTrustAlone');
       const namesProject = trustsItself && codesOf(report).includes('UNTRUSTED_PROJECT_CONFIG');
-      if (!agrees) console.log(`Named, not agreed: ${version}, ${setup.name}`);
+      if (!agrees && namesProject) console.log(`Named, not agreed: ${version}, ${setup.name}`);
       expect(agrees || namesProject, `The session: ${session}. ${context}`).toBe(true);
     });
   });

@@ -52,6 +52,8 @@ function filesOf(folder, { selector, table, rules } = {}, name = 'config.toml') 
   };
 }
 
+// In a project marked untrusted, a session would otherwise ask before each command, and never try its sandbox.
+const neverAsks = 'approval_policy = "never"\n';
 const trustEntry = (level) => (level ? `[projects."{HOME}/project"]\ntrust_level = "${level}"\n` : '');
 
 /** Combinations of layers, with no expected answer: a real session supplies it. */
@@ -63,7 +65,11 @@ export const generateSetups = (seed, count) =>
       'private/keep': '',
       'project/.git/HEAD': 'ref: refs/heads/main\n',
       'project/pkg/keep': '',
-      ...filesOf('.codex/', { ...layers.user, table: layers.user.table + trustEntry(layers.trust) }),
+      ...filesOf('.codex/', {
+        ...layers.user,
+        selector: neverAsks + layers.user.selector,
+        table: layers.user.table + trustEntry(layers.trust),
+      }),
       ...filesOf('.codex/', layers.profile, 'x.config.toml'),
       ...filesOf('project/.codex/', layers.project),
       ...filesOf('project/pkg/.codex/', layers.subfolder),

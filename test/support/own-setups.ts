@@ -147,8 +147,17 @@ export const ownSetups = [
     ...holds('UNTRUSTED_PROJECT_CONFIG'),
   },
   {
+    name: 'a folder that is marked untrusted is still writable',
+    files: config(
+      `approval_policy = "never"\n${roots('{HOME}')}[projects."{HOME}/project"]\ntrust_level = "untrusted"\n`,
+    ),
+    project: true,
+    trusted: false,
+    ...gap(),
+  },
+  {
     name: 'a folder that was never trusted is read-only',
-    files: config(roots('{HOME}')),
+    files: config(`approval_policy = "never"\n${roots('{HOME}')}`),
     project: true,
     trusted: false,
     ...holds(),

@@ -1,5 +1,4 @@
 import { asTable } from '../../host/toml.ts';
-import { hasBehaviour } from '../releases.ts';
 import { lookUp, type Source } from './layers.ts';
 import type { ConfigStack } from './stack.ts';
 
@@ -14,7 +13,7 @@ export interface Selection {
 }
 
 /** The highest layer with either key selects. Within a layer, `default_permissions` wins. */
-export function configuredSelection({ layers, project, version }: ConfigStack): Selection {
+export function configuredSelection({ layers, project }: ConfigStack): Selection {
   const top = layers.filter(({ values }) => 'default_permissions' in values || 'sandbox_mode' in values).slice(-1);
   const profile = lookUp(top, 'default_permissions');
   if (profile) return { kind: 'profile', name: String(profile.value), source: sourceOf(profile) };
@@ -27,10 +26,8 @@ export function configuredSelection({ layers, project, version }: ConfigStack): 
       source: sourceOf(mode),
     };
 
-  const trust = project?.trust ?? 'trusted';
-  const writable =
-    trust === 'trusted' || (trust === 'untrusted' && !hasBehaviour(version, 'untrustedProjectIsReadOnly'));
-  return { kind: 'mode', name: writable ? 'workspace-write' : 'read-only' };
+  // A project marked untrusted is writable too: only one that the user has not decided on is read-only.
+  return { kind: 'mode', name: project?.trust === 'undecided' ? 'read-only' : 'workspace-write' };
 }
 
 /** An administrator's list of profiles replaces any choice that is not on it, `sandbox_mode` included. */
