@@ -8,6 +8,7 @@ export interface Raised {
 }
 
 const worstFirst: Severity[] = ['gap', 'error', 'warning', 'info'];
+const catalogueOrder = Object.keys(catalogue);
 
 /** One finding for one cause, however many claims raised it. */
 export function mergeFindings(raised: Raised[]): Finding[] {
@@ -16,6 +17,8 @@ export function mergeFindings(raised: Raised[]): Finding[] {
     const id = [data.code, data.subject].filter(Boolean).join(':');
     const group = groups.get(id) ?? { data, names: new Set(), claims: new Set() };
     groups.set(id, group);
+    // Claims finish in any order, and the account that names a file is the better one.
+    if (data.file && !group.data.file) group.data = data;
     for (const name of data.names ?? []) group.names.add(name);
     if (claim) group.claims.add(claim);
   }
@@ -46,5 +49,6 @@ export const sortFindings = (findings: Finding[]): Finding[] =>
   findings.toSorted(
     (one, other) =>
       Number(Boolean(one.waiver)) - Number(Boolean(other.waiver)) ||
-      worstFirst.indexOf(one.severity) - worstFirst.indexOf(other.severity),
+      worstFirst.indexOf(one.severity) - worstFirst.indexOf(other.severity) ||
+      catalogueOrder.indexOf(one.code) - catalogueOrder.indexOf(other.code),
   );

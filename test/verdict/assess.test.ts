@@ -98,6 +98,19 @@ test('a changed control file is a gap, whatever else is wrong', () => {
   );
 });
 
+test('findings do not depend on the order in which claims finish', () => {
+  const notices = [
+    { code: 'CONFIG_REJECTED', cause: 'from a launch' },
+    { code: 'CONFIG_REJECTED', cause: 'from the file', file: 'config.toml' },
+    { code: 'AUTO_APPROVAL', file: 'config.toml' },
+    { code: 'NETWORK_OPEN' },
+  ];
+  const [forward, backward] = [notices, notices.toReversed()].map(
+    (each) => assessOutcomes([], { notices: each }).findings,
+  );
+  expect([backward, forward[0].cause]).toEqual([forward, 'from the file']);
+});
+
 test('a failed cleanup takes the pass away', () => {
   const { boundary, exitCode, findings } = assessOutcomes(soundOutcomes(), {
     cleanup: { status: 'FAILED', leftovers: [{ path: 'run', cause: 'busy' }] },

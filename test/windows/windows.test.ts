@@ -183,7 +183,7 @@ test('a bundle chosen with --codex is reported apart from the active CLI', async
   ]);
   expect(report.testedBundle).toMatchObject({ version: newest, boundary: 'PASS', isActiveCli: false });
   expect(report.activeCli).toMatchObject({ version: '0.145.0', runtimeStartup: 'READY', boundary: 'NOT_TESTED' });
-  expect([report.exitCode, codesBut(report)]).toEqual([0, ['VERSIONS_DIFFER', 'NETWORK_NOT_ENFORCED']]);
+  expect([report.exitCode, codesBut(report)]).toEqual([0, ['NETWORK_NOT_ENFORCED', 'VERSIONS_DIFFER']]);
 });
 
 test('a PowerShell that exits 0 and does nothing is an error, never a pass', async () => {
