@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { accessTo, decidingEntry } from '../codex/config/access.ts';
+import { accessTo, climbsOutOfWorkspace, decidingEntry } from '../codex/config/access.ts';
 import { workspaceEntries } from '../codex/config/built-in-entries.ts';
 import type { Configuration } from '../codex/config/configuration.ts';
 import { lookUp } from '../codex/config/layers.ts';
@@ -68,9 +68,6 @@ export function openedBy(
 
 /** What a gap under the user's policy can be traced to. */
 export function suspectSettings({ settings, policy }: Configuration): ProbeObservation['settings'] {
-  const above = policy.entries.find(
-    ({ access, scope, path: place }) =>
-      access === 'write' && scope === 'workspace' && place.split(path.sep)[0] === '..',
-  );
+  const above = policy.entries.find((entry) => entry.access === 'write' && climbsOutOfWorkspace(entry));
   return { policy: settings.policy, exposure: settings.exposure, widenedBy: above?.source };
 }

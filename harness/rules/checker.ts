@@ -31,6 +31,12 @@ export class RuleChecker {
     this.#found = findRuleFiles(stack);
   }
 
+  /** All that a session would try to load. */
+  get paths(): string[] {
+    const { loaded, broken, tooLarge } = this.#found;
+    return [...loaded, ...broken, ...tooLarge].map(({ file }) => file);
+  }
+
   forStack(stack: ConfigStack): RuleChecker {
     return new RuleChecker(this.#codex, stack, this.#services);
   }

@@ -46,12 +46,6 @@ export function findRuleFiles({ layers }: ConfigStack): RuleFiles {
   return found;
 }
 
-/** All that a session would try to load. */
-export function listRuleFiles(stack: ConfigStack): string[] {
-  const { loaded, broken, tooLarge } = findRuleFiles(stack);
-  return [...loaded, ...broken, ...tooLarge].map(({ file }) => file);
-}
-
 const looksLikeRules = (file: string): boolean => /\.rules?\b/i.test(path.basename(file));
 
 function sortInto(found: RuleFiles, file: string, entry: fs.Dirent): void {

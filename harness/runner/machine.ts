@@ -17,7 +17,6 @@ import type { ProbeObservation } from '../probes/observation.ts';
 import type { ProbePolicy } from '../probes/policies.ts';
 import { Prober } from '../probes/prober.ts';
 import { RuleChecker } from '../rules/checker.ts';
-import { listRuleFiles } from '../rules/files.ts';
 import { Rulebook } from '../rules/rulebook.ts';
 import { ruleFileFindings } from '../verdict/judge-rules.ts';
 import { configErrors } from '../verdict/judge-settings.ts';
@@ -68,7 +67,7 @@ export class Machine {
         : undefined;
     return this.#relyOn({
       kind: 'config',
-      ruleFiles: listRuleFiles(stack),
+      ruleFiles: (await this.#ruleChecker()).paths,
       settings,
       problems: asked?.state === 'rejected' ? [asked.problem] : unread,
       missingProfile: profile?.exists === false ? profile.file : undefined,
@@ -83,12 +82,7 @@ export class Machine {
   });
 
   readonly rules = once(async (): Promise<Rulebook> => {
-    const configuration = await this.#configuration();
-    const checker = new RuleChecker(
-      async () => (await this.tested.working()).codex,
-      configuration.stack,
-      this.#services,
-    );
+    const checker = await this.#ruleChecker();
     const [files, config] = await Promise.all([checker.files(), this.config()]);
     this.#relyOn(files);
     // Without these, it is not known which rules a session would load.
@@ -96,7 +90,7 @@ export class Machine {
       ...configErrors(config).filter(({ code }) => code === 'CODEX_HOME_MISSING'),
       ...ruleFileFindings(files).filter(({ code }) => code === 'FILE_TOO_LARGE'),
     ]);
-    return new Rulebook(checker, configuration);
+    return new Rulebook(checker, await this.#configuration());
   });
 
   async prober(policy: ProbePolicy): Promise<Prober> {
@@ -132,6 +126,11 @@ export class Machine {
   readonly #configuration = once(async (): Promise<Configuration> => {
     const identity = await this.tested.identity().catch(() => undefined);
     return readConfiguration(this.#plan.session, identity?.version);
+  });
+
+  readonly #ruleChecker = once(async (): Promise<RuleChecker> => {
+    const { stack } = await this.#configuration();
+    return new RuleChecker(async () => (await this.tested.working()).codex, stack, this.#services);
   });
 
   readonly #copies = once(() => this.#relyOn({ kind: 'copies', copies: findCopies(this.#plan.session.user) }).copies);

@@ -42,6 +42,9 @@ export function decidingEntry(entries: Entry[], target: string, workspace?: stri
 export const accessTo = (entries: Entry[], target: string, workspace?: string): Access =>
   decidingEntry(entries, target, workspace)?.access ?? 'deny';
 
+export const climbsOutOfWorkspace = (entry: Entry): boolean =>
+  entry.scope === 'workspace' && entry.path.split(path.sep)[0] === '..';
+
 export const folderEntry = (access: Access, folder: string, source?: Source): Entry => ({
   access,
   scope: 'folder',

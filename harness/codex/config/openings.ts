@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isSamePath, realPath } from '../../host/paths.ts';
 import type { Settings } from '../../model/settings.ts';
-import { decidingEntry, type Entry } from './access.ts';
+import { climbsOutOfWorkspace, decidingEntry, type Entry } from './access.ts';
 import type { Policy } from './policy.ts';
 import type { ConfigStack } from './stack.ts';
 
@@ -15,8 +15,7 @@ export function openings(
     temp: entry.source ? undefined : entry.temp,
     ...entry.source,
   });
-  const beyondWorkspace = ({ scope, path: place }: Entry): boolean =>
-    scope !== 'workspace' || place.split(path.sep)[0] === '..';
+  const beyondWorkspace = (entry: Entry): boolean => entry.scope !== 'workspace' || climbsOutOfWorkspace(entry);
   // Whoever can write these two can switch the sandbox off.
   const guarded = [
     ['home', user.home],
