@@ -35,6 +35,8 @@ async function inTerminal(lab, ...args) {
   const screen = async (...flags) => (await tmux('capture-pane', '-p', '-J', '-S', '-', ...flags)).stdout;
   return {
     screen,
+    /** Keeps what is printed from now on, including lines that rewrite themselves. */
+    recordTo: (file) => tmux('pipe-pane', `cat >'${file}'`),
     type: (...keys) => tmux('send-keys', ...keys),
     sees: (pattern) => expect.poll(screen, { timeout: 30_000 }).toMatch(pattern),
   };
@@ -45,8 +47,11 @@ test('a guided run shows the read-only results and where the files go, then asks
   const terminal = await inTerminal(lab);
   await terminal.sees(/CODEX_HOME[\s\S]*0\/6 covered[\s\S]*synthetic files in\s+\S+runs[\s\S]*Run the live probes\?/);
   expect(listing(lab.runs)).toEqual([]);
+  const printed = path.join(lab.base, 'printed');
+  await terminal.recordTo(printed);
   await terminal.type('y');
   await terminal.sees(/Your boundary +PASS[\s\S]*ended with 0/);
+  await expect.poll(() => fs.readFileSync(printed, 'utf8'), { timeout: 30_000 }).toContain('claims done');
   expect(await terminal.screen('-e')).toContain('\u001b[32mPASS');
   expect(listing(lab.reports)).toHaveLength(5);
 });
@@ -141,15 +146,17 @@ test('the menu runs each choice, opens its report, survives a decline, and exits
 });
 
 test.each([
-  ['at the menu', [], 'Choose 0-6'],
-  ['while a probe hangs', ['4', 'Enter'], 'claims done'],
-])('Ctrl-C %s leaves nothing behind', async (_name, keys, sign) => {
+  ['at the menu', []],
+  ['while a probe hangs', ['4', 'Enter']],
+])('Ctrl-C %s leaves nothing behind', async (_name, keys) => {
   const lab = makeLab();
   await lab.useStandIn('hangs');
   const terminal = await inTerminal(lab, 'menu', '--yes');
   await terminal.sees('Choose 0-6');
-  if (keys.length > 0) await terminal.type(...keys);
-  await terminal.sees(sign);
+  if (keys.length > 0) {
+    await terminal.type(...keys);
+    await expect.poll(() => lab.launches().some(({ hanging }) => hanging), { timeout: 30_000 }).toBe(true);
+  }
   await terminal.type('C-c');
   await terminal.sees('ended with 130');
   expect([listing(lab.runs), listing(lab.reports)]).toEqual([[], []]);
