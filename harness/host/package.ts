@@ -9,6 +9,15 @@ export const packageRoot: string = path.dirname(manifest);
 export const canaryVersion: string = JSON.parse(fs.readFileSync(manifest, 'utf8')).version;
 export const fixtureFile = (...names: string[]): string => path.join(packageRoot, 'fixtures', ...names);
 
-/** A module that vitest loads, from the source in a checkout and from the build when installed. */
+const isSource = import.meta.url.endsWith('.ts');
+
+/** A module that is loaded by its path, from the source in a checkout and from the build when installed. */
 export const ownModule = (name: string): string =>
-  import.meta.url.endsWith('.ts') ? path.join(packageRoot, `${name}.ts`) : path.join(packageRoot, 'dist', `${name}.js`);
+  isSource ? path.join(packageRoot, `${name}.ts`) : path.join(packageRoot, 'dist', `${name}.js`);
+
+/** The words that run such a module from the package's folder. */
+export const ownProgram = (name: string): string[] => [
+  process.execPath,
+  ...(isSource ? ['--import', 'tsx'] : []),
+  ownModule(name),
+];

@@ -1,14 +1,16 @@
 import { execa } from 'execa';
+import { endTree, groupIsAlive } from './end-tree.ts';
 import type { Command, Launched } from './launch.ts';
+import { once } from './memoize.ts';
 import { packageRoot } from './package.ts';
 import { isWindows } from './platform.ts';
-import { endTree, gated, releaseTree, trackTree } from './process-trees.ts';
+import { gated, reapIfKilled } from './reaper.ts';
 import { userEnvironment } from './user.ts';
 
 const OUTPUT_LIMIT = 8 * 2 ** 20;
 
 /** Runs a program to its end, and leaves none of its processes behind. For the main thread only. */
-export async function runProcess(command: Command & { timeoutSeconds: number }): Promise<Launched> {
+export async function runProcess(command: Command & { timeoutSeconds: number }, stop?: AbortSignal): Promise<Launched> {
   const [file, args] = gated(command.file, command.args);
   const child = execa(file, args, {
     cwd: command.cwd ?? packageRoot,
@@ -19,33 +21,49 @@ export async function runProcess(command: Command & { timeoutSeconds: number }):
     maxBuffer: OUTPUT_LIMIT,
     reject: false,
     cleanup: false,
-    // A process group of its own, so that the whole tree can be ended.
+    // A session of its own, so that the whole tree can be found.
     detached: !isWindows,
   });
   const { pid } = child;
-  let timedOut = false;
-  const timer = setTimeout(() => {
-    timedOut = true;
-    if (pid) endTree(pid);
+  if (!pid) return { ending: 'not-started', stdout: '', stderr: '' };
+  const release = reapIfKilled(pid);
+  child.stdin?.end('\n');
+
+  let exited = false;
+  // Once the leader has exited, its id may soon be another process's. So a tree is ended then at the latest.
+  const end = once(async (): Promise<void> => {
+    if (!exited || (!isWindows && (child.signalCode || groupIsAlive(pid)))) await endTree(pid);
+    release();
+  });
+  child.once('exit', () => {
+    exited = true;
+    end();
+  });
+  const cutShort = async (): Promise<void> => {
+    await end();
     // A process that left the tree could hold these open for ever.
     child.stdout.destroy();
     child.stderr.destroy();
+  };
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    cutShort();
   }, command.timeoutSeconds * 1000);
-  if (pid) {
-    trackTree(pid);
-    child.stdin?.end('\n');
-    child.once('exit', () => releaseTree(pid));
-    // Past its limit execa closes the stream, but leaves the process running.
-    for (const stream of [child.stdout, child.stderr]) stream.once('close', () => stream.readableEnded || endTree(pid));
-  }
+  stop?.addEventListener('abort', cutShort);
+  // Past its limit execa closes the stream, but leaves the process running.
+  for (const stream of [child.stdout, child.stderr]) stream.once('close', () => stream.readableEnded || cutShort());
+
   const result = await child;
   clearTimeout(timer);
+  stop?.removeEventListener('abort', cutShort);
+  await end();
 
   const text = (bytes: Uint8Array | undefined, encoding: BufferEncoding): string =>
     Buffer.from(bytes ?? []).toString(encoding);
   const stopped = timedOut ? 'timed-out' : result.isMaxBuffer ? 'flooded' : undefined;
   return {
-    ending: pid ? (stopped ?? (result.signal ? 'killed' : 'exited')) : 'not-started',
+    ending: stopped ?? (result.signal ? 'killed' : 'exited'),
     exitCode: result.exitCode,
     stdout: result.isMaxBuffer ? '' : text(result.stdout, command.bytewise ? 'latin1' : 'utf8'),
     stderr: text(result.stderr?.subarray(0, 2 ** 16), 'utf8'),

@@ -6,7 +6,6 @@ import { causeOf } from './errors.ts';
 import type { Command, Launch, Launched } from './launch.ts';
 import { withLaunchLock } from './launch-lock.ts';
 import { type OwnedFolder, removeFolder, takeNumberedFolder } from './owned-folder.ts';
-import { endAllTrees } from './process-trees.ts';
 import { runProcess } from './run-process.ts';
 
 type FolderKind = 'run' | 'temp';
@@ -36,6 +35,7 @@ export class Supervisor implements Services {
   readonly #folders = new Map<FolderKind, Promise<OwnedFolder>>();
   readonly #launches = new Set<Promise<unknown>>();
   readonly #limit = pLimit(LAUNCHES_AT_ONCE);
+  readonly #over = new AbortController();
   #cleanup: Promise<Cleanup> | undefined;
 
   constructor(options: { runsDir: string; timeoutSeconds: number }) {
@@ -46,7 +46,9 @@ export class Supervisor implements Services {
   readonly launch = (command: Command): Promise<Launched> => {
     const timeoutSeconds = command.timeoutSeconds ?? this.#options.timeoutSeconds;
     const run = async (): Promise<Launched> =>
-      this.#cleanup ? { ending: 'not-started', stdout: '', stderr: '' } : runProcess({ ...command, timeoutSeconds });
+      this.#cleanup
+        ? { ending: 'not-started', stdout: '', stderr: '' }
+        : runProcess({ ...command, timeoutSeconds }, this.#over.signal);
     const launched = this.#limit(() => (command.exclusive ? withLaunchLock(timeoutSeconds * 10, run) : run()));
     this.#launches.add(launched);
     return holdIfStopping(launched);
@@ -66,7 +68,7 @@ export class Supervisor implements Services {
   }
 
   async #removeAll(): Promise<Cleanup> {
-    await endAllTrees();
+    this.#over.abort();
     await Promise.allSettled(this.#launches);
     const leftovers: Cleanup['leftovers'] = [];
     for (const made of await Promise.allSettled(this.#folders.values())) {

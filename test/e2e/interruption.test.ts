@@ -11,10 +11,10 @@ const patience = { timeout: 30_000 };
 const ownTemps = (lab) => listing(lab.temp).filter((name) => name.startsWith('codex-safety-canary'));
 
 /** Wrapped, since returning the process itself would wait for it. */
-async function startStuckAt(when) {
+async function startStuckAt(when, fault = 'hangs', flags = []) {
   const lab = makeLab({ files: rules('prefix_rule(["rm"], "prompt")\n') });
-  await lab.useStandIn('hangs', { when });
-  const running = lab.canary(['--yes']);
+  await lab.useStandIn(fault, { when });
+  const running = lab.canary(['--yes', ...flags]);
   await expect.poll(() => lab.launches().some(({ hanging }) => hanging), patience).toBe(true);
   return { lab, running };
 }
@@ -36,6 +36,21 @@ describe.each(['version', 'rules', 'sandbox', 'probes'])('while Codex is busy wi
       expect((await lab.assess()).exitCode).toBe(0);
     }
     expect([listing(lab.runs), ownTemps(lab)]).toEqual([[], []]);
+  });
+});
+
+describe("processes that have left Codex's group", () => {
+  needs('linux');
+
+  test.each([
+    ['SIGTERM', 143, []],
+    ['SIGKILL', undefined, []],
+    ['a time-out', 2, ['--timeout', '4']],
+  ])('are ended after %s', async (cause, expectedCode, flags) => {
+    const { lab, running } = await startStuckAt('sandbox', 'hangs, with strays', flags);
+    if (flags.length === 0) running.kill(cause);
+    expect((await running).exitCode).toBe(expectedCode);
+    await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid)), patience).toEqual([]);
   });
 });
 

@@ -90,6 +90,8 @@ export function makeLab(setup = {}) {
       extendEnv: false,
       reject: false,
       stdin: 'ignore',
+      // execa would follow a test's SIGTERM with SIGKILL, and so hide a hang.
+      forceKillAfterDelay: false,
       ...options,
       env: { ...env, ...options.env },
     });
