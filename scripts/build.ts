@@ -8,7 +8,13 @@ fs.rmSync('dist', { recursive: true, force: true });
 
 // One build with shared chunks, so that the built-in suites and a team's own see the same fixtures.
 const { metafile } = await build({
-  entryPoints: ['harness/cli/main.ts', 'harness/host/reap.ts', 'harness/index.ts', 'suites/built-in.canary.ts'],
+  entryPoints: [
+    'harness/cli/main.ts',
+    'harness/host/reap.ts',
+    'harness/index.ts',
+    'harness/runner/machine.ts',
+    'suites/built-in.canary.ts',
+  ],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,

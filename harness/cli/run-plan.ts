@@ -9,9 +9,10 @@ import { holdIfStopping, type Services, Supervisor } from '../host/supervisor.ts
 import type { Assessment } from '../model/assessment.ts';
 import { requiredMethods } from '../probes/methods.ts';
 import type { Plan } from '../runner/plan.ts';
+import { eagerPool } from '../runner/pool.ts';
 import type { Collected } from '../runner/reporter.ts';
 import { selfContainedPage } from '../runner/ui.ts';
-import { type Runner, startRunner } from '../runner/vitest.ts';
+import type { Runner } from '../runner/vitest.ts';
 import { assess } from '../verdict/assess.ts';
 import type { Waiver } from '../verdict/waivers.ts';
 import { showProgress } from './terminal.ts';
@@ -77,7 +78,9 @@ export async function runPlan(
     void unsaved.push({ code: 'REPORTS_NOT_SAVED', subject: 'html', path: html ?? '', cause: causeOf(error) });
   const htmlFolder = html && (await supervisor.folder('temp').then((temp) => path.join(temp.path, 'html'), cannotSave));
   const { progress, end } = showProgress();
-  const runner = await startRunner({ plan, customSuites, services, progress, ui, htmlFolder });
+  const pool = eagerPool();
+  const { startRunner } = await import('../runner/vitest.ts');
+  const runner = await startRunner({ pool, plan, customSuites, services, progress, ui, htmlFolder });
   const collected = await holdIfStopping(runner.run()).finally(end);
 
   const unmatched = plan.only.find((prefix) => !collected.outcomes.some(({ id }) => id.startsWith(prefix)));

@@ -9,7 +9,7 @@ export const packageRoot: string = path.dirname(manifest);
 export const canaryVersion: string = JSON.parse(fs.readFileSync(manifest, 'utf8')).version;
 export const fixtureFile = (...names: string[]): string => path.join(packageRoot, 'fixtures', ...names);
 
-const isSource = import.meta.url.endsWith('.ts');
+export const isSource: boolean = import.meta.url.endsWith('.ts');
 
 /** A module that is loaded by its path, from the source in a checkout and from the build when installed. */
 export const ownModule = (name: string): string =>

@@ -21,7 +21,7 @@ export interface Cleanup {
   leftovers: { path: string; cause: string }[];
 }
 
-const LAUNCHES_AT_ONCE = 6;
+const LAUNCHES_AT_ONCE = 8;
 
 const active = new Set<Supervisor>();
 const workers = new Set<Worker>();

@@ -60,9 +60,11 @@ const powerShellVariables = {
   POWERSHELL_TELEMETRY_OPTOUT: '1',
   POWERSHELL_UPDATECHECK: 'Off',
   DOTNET_EnableDiagnostics: '0',
-  // For a script that runs once, optimising and loading locales cost a quarter of its time.
+  // For a script that runs once, optimising, profiling, remapping code and loading locales cost a third of its time.
   DOTNET_JITMinOpts: '1',
   DOTNET_TieredCompilation: '0',
+  DOTNET_MultiCoreJitNoProfileGather: '1',
+  DOTNET_EnableWriteXorExecute: '0',
   DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
 };
 

@@ -2,7 +2,14 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { Writable } from 'node:stream';
 import type {} from 'vitest/config';
-import { BaseSequencer, createVitest, type Reporter, type TestSpecification, type Vitest } from 'vitest/node';
+import {
+  BaseSequencer,
+  createVitest,
+  type PoolRunnerInitializer,
+  type Reporter,
+  type TestSpecification,
+  type Vitest,
+} from 'vitest/node';
 import { ownModule, packageRoot } from '../host/package.ts';
 import { takeBackSignals } from '../host/signals.ts';
 import type { Services } from '../host/supervisor.ts';
@@ -13,6 +20,7 @@ import { uiOptions, uiPlugin } from './ui.ts';
 import { treeCorrector } from './ui-tree.ts';
 
 export interface RunnerOptions {
+  pool: PoolRunnerInitializer;
   plan: Plan;
   customSuites: string[];
   services: Services;
@@ -38,6 +46,7 @@ class AsListed extends BaseSequencer {
 }
 
 export async function startRunner({
+  pool,
   plan,
   customSuites,
   services,
@@ -63,7 +72,6 @@ export async function startRunner({
       provide: { plan, channel },
       watch: ui,
       // One thread and one module graph, so that all suites share one Machine.
-      pool: 'threads',
       isolate: false,
       maxWorkers: 1,
       maxConcurrency: 10_000,
@@ -88,6 +96,7 @@ export async function startRunner({
       resolve: { alias: { 'codex-safety-canary': ownModule('harness/index') } },
       plugins: ui ? [uiPlugin] : [],
       test: {
+        pool,
         reporters: [
           reporter,
           afterRun,
@@ -98,7 +107,7 @@ export async function startRunner({
         ],
         sequence: { sequencer: AsListed },
         // Built chunks load natively, which is faster than through vite.
-        server: { deps: { external: [/[\\/]dist[\\/]chunks[\\/]/] } },
+        server: { deps: { external: [/[\\/]dist[\\/](chunks|suites)[\\/]/] } },
       },
     },
     { stdout: silence, stderr: silence },
