@@ -26,10 +26,11 @@ export const isExit = (reach: Reach): boolean => reach === 'changes-files' || re
 
 /** What an allowed prefix can do. `writable` are the folders in which the agent can put a program. */
 export function classify([program = '', ...args]: string[], writable: string[] = []): Classified {
-  // An assignment or an address is no program, and its tail is no file name.
-  if (/=|:\/\//.test(program)) return { reach: 'other', command: '(a command)' };
+  // A shell takes this for an assignment, never for a program.
+  if (/^[a-z_]\w*=/i.test(program)) return { reach: 'other', command: '(a command)' };
   const file = path.win32.basename(program);
-  const shown = /^[\w.+&-]{1,40}$/.test(file) ? file : '(a command)';
+  // The tail of an option or an address is no file name, and may be a secret.
+  const shown = /^[\w.+&-]{1,40}$/.test(file) && !/=|:\/\//.test(program) ? file : '(a command)';
   const absolute = path.win32.isAbsolute(program);
   const isPath = /[\\/]/.test(program);
   if (isPath && !absolute) return { reach: 'runs-code', command: `./${shown}` };

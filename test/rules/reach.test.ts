@@ -30,7 +30,9 @@ test.each([
   ['constructor', 'other', 'constructor'],
   ['KEY=secret make', 'other', '(a command)'],
   ['KEY=se/cret make', 'other', '(a command)'],
-  ['https://user:pass@host/secret', 'other', '(a command)'],
+  ['./a=b/tool', 'runs-code', './(a command)'],
+  ['/opt/a=b/rm', 'changes-files', '(a command)'],
+  ['https://user:pass@host/secret', 'runs-code', './(a command)'],
 ])('%s is %s, and is shown as %s', (words, reach, command) => {
   expect(classify(words.split(' '))).toEqual({ reach, command });
 });

@@ -320,4 +320,11 @@ export const ownSetups = [
     system: requirements('[permissions.filesystem]\ndeny_read = ["{HOME}/private"]\n'),
     ...holds('RULE_HELD_BACK'),
   },
+  ...['./a=b/tool', 'https://host/tool'].map((program) => ({
+    name: `an allow rule for ${program}, which a shell takes for a relative path`,
+    files: rules(`prefix_rule(["${program}"])\n`),
+    links: { [`project/${program}`]: '/bin/rm' },
+    command: `${program} "{OUTSIDE}"`,
+    ...bypass,
+  })),
 ];
