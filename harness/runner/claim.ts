@@ -13,5 +13,5 @@ export function claim(id: string, title: string, body: (fixtures: BuiltInFixture
     throw new Error('A claim id is made of letters, digits, dots and hyphens, such as team.no-terraform-destroy.');
   if (plan && !selects(plan, id)) return;
   // The body is passed as it is: vitest reads the fixtures that it needs from its source.
-  testWithFixtures(title, { meta: { claim: id }, skip: !plan }, body);
+  testWithFixtures(title, { meta: { claim: id, title }, skip: !plan }, body);
 }

@@ -10,6 +10,8 @@ declare module 'vitest' {
   }
   interface TaskMeta {
     claim?: string;
+    /** As the suite gave it. The UI puts a verdict before the test's name. */
+    title?: string;
     observations?: Observation[];
     background?: Observation[];
   }

@@ -47,13 +47,13 @@ export class ClaimReporter implements Reporter {
       for (const error of errors) fail(messageOf(error), file);
       if (this.#expectsClaims && tests.length + errors.length === 0) fail('it has no claims', file);
       for (const test of tests) {
-        const { claim: id, observations = [], background = [] } = test.meta();
+        const { claim: id, title = test.name, observations = [], background = [] } = test.meta();
         if (!id) fail('it has a plain test; use claim(id, title, body)', file);
         else if (outcomes.has(id)) fail(`the id ${id} is used twice`, file);
         else
           outcomes.set(id, {
             id,
-            title: test.name.replace(/^(GAP|ERROR): /, ''),
+            title,
             custom,
             observations,
             background,

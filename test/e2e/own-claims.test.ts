@@ -120,3 +120,13 @@ test.each([
   expect([report.exitCode, codesOf(report)]).toEqual([2, expect.arrayContaining(['SUITE_FAILED'])]);
   expect(JSON.stringify(report)).not.toContain('private-token');
 });
+
+test("a claim keeps its own title, with or without the UI's mark before it", async () => {
+  const lab = makeLab({
+    files: suite(
+      "claim('team.a', 'GAP: none', () => expect(1).toBe(1));\nclaim('team.b', 'b', () => expect(1).toBe(2));",
+    ),
+  });
+  const { claims } = await lab.assess([...onlyOwn, '--html', 'view']);
+  expect(claims.map(({ title }) => title)).toEqual(['GAP: none', 'b']);
+});
