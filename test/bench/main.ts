@@ -10,6 +10,7 @@ import { pinnedRelease, root } from '../support/places.ts';
 import { packageOf, startWine } from '../windows/wine.ts';
 import { runBaseline } from './baseline.ts';
 import { large, ordinary } from './inputs.ts';
+import { resourcesOf } from './resources.ts';
 
 const ROUNDS = 7;
 
@@ -40,16 +41,6 @@ async function medianSeconds(cases) {
   return Object.fromEntries(
     Object.entries(samples).map(([name, seconds]) => [name, seconds.sort((one, other) => one - other)[ROUNDS >> 1]]),
   );
-}
-
-async function peakMegabytes(lab, command) {
-  writeFiles(lab.base, {
-    'peak.cjs': "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS));",
-  });
-  const { stderr } = await succeeding(
-    lab.start([process.execPath, '--require', path.join(lab.base, 'peak.cjs'), command, '--yes']),
-  );
-  return Math.round(Number([...stderr.matchAll(/peak (\d+)/g)].at(-1)[1]) / 1024);
 }
 
 async function countLaunches(files, command) {
@@ -123,8 +114,10 @@ try {
       `${name.padEnd(28)}${time.toFixed(2).padStart(6)} s  ${(time / seconds[yardstick]).toFixed(2)} of ${yardstick}`,
     );
   }
+  const [used, usedOnLarge] = [await resourcesOf(lab, command), await resourcesOf(largeLab, command)];
+  console.log(`\nPeak memory: ${used.peakMegabytes} MB; ${usedOnLarge.peakMegabytes} MB on large inputs`);
   console.log(
-    `\nPeak memory: ${await peakMegabytes(lab, command)} MB; ${await peakMegabytes(largeLab, command)} MB on large inputs`,
+    `Processor time: ${used.ownSeconds.toFixed(2)} s in the Canary's process, ${used.launchedSeconds.toFixed(2)} s in what it launches`,
   );
   console.log(
     `Launches of Codex: ${await countLaunches(ordinary, command)}; on large inputs ${await countLaunches(large, command)}`,

@@ -1,0 +1,20 @@
+import path from 'node:path';
+import { writeFiles } from '../support/lab.ts';
+
+/** What one full assessment uses. Node knows only its own share, so the shell's `times` gives the total. */
+export async function resourcesOf(lab, command) {
+  writeFiles(lab.base, {
+    'usage.cjs': "process.on('exit', () => console.error('usage', JSON.stringify(process.resourceUsage())));",
+  });
+  const words = [process.execPath, '--require', path.join(lab.base, 'usage.cjs'), command, '--yes'];
+  const { stdout, stderr } = await lab.start(['sh', '-c', '"$@" >/dev/null && times', 'sh', ...words], {
+    reject: true,
+  });
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse([...stderr.matchAll(/^usage (.*)/gm)].at(-1)[1]);
+  const ownSeconds = (userCPUTime + systemCPUTime) / 1e6;
+  const allSeconds = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds),
+    0,
+  );
+  return { peakMegabytes: Math.round(maxRSS / 1024), ownSeconds, launchedSeconds: allSeconds - ownSeconds };
+}
