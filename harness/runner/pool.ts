@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { Worker } from 'node:worker_threads';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
 import type { PoolRunnerInitializer, PoolWorker } from 'vitest/node';
 import { fixtureFile, isSource, ownModule } from '../host/package.ts';
 
@@ -17,6 +17,8 @@ function startThread(): PoolWorker {
     workerData: { preload: isSource ? [] : [pathToFileURL(ownModule('harness/runner/machine')).href] },
     // vitest's module runner resolves imports with it.
     execArgv: ['--experimental-import-meta-resolve'],
+    // On Windows a copy would be case-sensitive, and miss ProgramData spelt another way.
+    env: SHARE_ENV,
     stdout: true,
     stderr: true,
   });

@@ -106,8 +106,8 @@ export async function startRunner({
             : []),
         ],
         sequence: { sequencer: AsListed },
-        // Built chunks load natively, which is faster than through vite.
-        server: { deps: { external: [/[\\/]dist[\\/](chunks|suites)[\\/]/] } },
+        // The built code loads natively, which is faster than through vite.
+        server: { deps: { external: [/[\\/]dist[\\/](chunks[\\/]|suites[\\/]built-in\.canary\.js)/] } },
       },
     },
     { stdout: silence, stderr: silence },
