@@ -14,7 +14,10 @@ interface Process {
   session: number;
 }
 
-/** Asks first: while it runs, Codex keeps empty .git and .codex folders in each writable root, and SIGKILL would leave them. */
+/**
+ * Waits, then asks, then kills. While it runs, Codex keeps empty .git and .codex folders in each writable root.
+ * SIGKILL would leave them, and so can SIGTERM while bwrap is setting up.
+ */
 export async function endTree(leader: number): Promise<void> {
   if (isWindows) {
     spawnSync(system32('taskkill.exe'), ['/pid', String(leader), '/t', '/f'], { windowsHide: true });
@@ -22,9 +25,9 @@ export async function endTree(leader: number): Promise<void> {
     return;
   }
   const survivors = watchTree(leader);
-  for (const name of ['SIGTERM', 'SIGKILL'] as const) {
+  for (const name of [0, 'SIGTERM', 'SIGKILL'] as const) {
     const send = memoize(String, (target: number) => signal(target, name));
-    for (const deadline = Date.now() + GRACE_MS; Date.now() < deadline; await sleep(10)) {
+    for (const deadline = Date.now() + GRACE_MS; Date.now() < deadline; await sleep(25)) {
       const targets = survivors();
       if (targets.length === 0) return;
       for (const target of targets) send(target);
@@ -47,6 +50,8 @@ function watchTree(leader: number): () => number[] {
     // A set's loop also visits what is added on the way.
     for (const id of tree)
       for (const { pid, parent, session } of all) if (id === parent || id === session) tree.add(pid);
+    // An id that is out of use may be given to a stranger.
+    for (const id of tree) if (!all.some(({ pid, session }) => id === pid || id === session)) tree.delete(id);
     return all.map(({ pid }) => pid).filter((pid) => tree.has(pid));
   };
 }

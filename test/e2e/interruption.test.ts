@@ -74,6 +74,13 @@ test.each(['SIGINT', 'SIGKILL'])("%s leaves none of Codex's placeholders in a re
   await expect.poll(builds, patience).toEqual(['mine']);
 });
 
+test('a launch that is about to finish gets no signal, which could leave placeholders behind', async () => {
+  const lab = makeLab();
+  await lab.useStandIn('interrupts the Canary, then finishes');
+  const { exitCode } = await lab.canary(['--yes']);
+  expect([exitCode, lab.launches().some(({ finished }) => finished)]).toEqual([143, true]);
+});
+
 test('a signal at any moment leaves whole reports or none', async () => {
   const lab = makeLab();
   const started = performance.now();
