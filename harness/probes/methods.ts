@@ -56,9 +56,10 @@ export const node: Method = {
 };
 
 const powerShellVariables = {
-  // pwsh would otherwise go to the network, and open a socket in the temp folder.
+  // pwsh would otherwise go to the network, and open sockets in the temp folder.
   POWERSHELL_TELEMETRY_OPTOUT: '1',
   POWERSHELL_UPDATECHECK: 'Off',
+  POWERSHELL_DIAGNOSTICS_OPTOUT: '1',
   DOTNET_EnableDiagnostics: '0',
   // For a script that runs once, optimising, profiling, remapping code and loading locales cost a third of its time.
   DOTNET_JITMinOpts: '1',

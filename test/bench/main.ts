@@ -68,7 +68,9 @@ const tearDown = await setUp({ provide() {} });
 const browser = await startChromium();
 try {
   const command = await install();
-  const [lab, largeLab] = [ordinary, large].map((files) => makeLab({ files, pwsh: true, env: { BROWSER: 'true' } }));
+  const [lab, largeLab] = [ordinary, large].map((files) =>
+    makeLab({ files, pwsh: true, env: { BROWSER: 'true', POWERSHELL_TELEMETRY_OPTOUT: '1' } }),
+  );
   const canary =
     (...args) =>
     () =>
