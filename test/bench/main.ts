@@ -10,9 +10,9 @@ import { pinnedRelease, root } from '../support/places.ts';
 import { packageOf, startWine } from '../windows/wine.ts';
 import { runBaseline } from './baseline.ts';
 import { large, ordinary } from './inputs.ts';
-import { resourcesOf } from './resources.ts';
+import { median, resourcesOf } from './resources.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 15;
 
 async function succeeding(running) {
   const result = await running;
@@ -38,9 +38,7 @@ async function medianSeconds(cases) {
       if (typeof afterwards === 'function') await afterwards();
     }
   }
-  return Object.fromEntries(
-    Object.entries(samples).map(([name, seconds]) => [name, seconds.sort((one, other) => one - other)[ROUNDS >> 1]]),
-  );
+  return Object.fromEntries(Object.entries(samples).map(([name, seconds]) => [name, median(seconds)]));
 }
 
 async function countLaunches(files, command) {
@@ -116,7 +114,7 @@ try {
       `${name.padEnd(28)}${time.toFixed(2).padStart(6)} s  ${(time / seconds[yardstick]).toFixed(2)} of ${yardstick}`,
     );
   }
-  const [used, usedOnLarge] = [await resourcesOf(lab, command), await resourcesOf(largeLab, command)];
+  const [used, usedOnLarge] = [await resourcesOf(lab, command, ROUNDS), await resourcesOf(largeLab, command, ROUNDS)];
   console.log(`\nPeak memory: ${used.peakMegabytes} MB; ${usedOnLarge.peakMegabytes} MB on large inputs`);
   console.log(
     `Processor time: ${used.ownSeconds.toFixed(2)} s in the Canary's process, ${used.launchedSeconds.toFixed(2)} s in what it launches`,

@@ -1,8 +1,17 @@
 import path from 'node:path';
 import { writeFiles } from '../support/lab.ts';
 
-/** What one full assessment uses. Node knows only its own share, so the shell's `times` gives the total. */
-export async function resourcesOf(lab, command) {
+/** What a full assessment uses: the median of each figure. */
+export async function resourcesOf(lab, command, rounds) {
+  const runs = [];
+  while (runs.length < rounds) runs.push(await measure(lab, command));
+  return Object.fromEntries(Object.keys(runs[0]).map((name) => [name, median(runs.map((run) => run[name]))]));
+}
+
+export const median = (numbers) => numbers.toSorted((one, other) => one - other)[numbers.length >> 1];
+
+/** Node knows only its own share of the processor's time, so the shell's `times` gives the total. */
+async function measure(lab, command) {
   writeFiles(lab.base, {
     'usage.cjs': "process.on('exit', () => console.error('usage', JSON.stringify(process.resourceUsage())));",
   });
