@@ -78,6 +78,7 @@ export async function runPlan(
     void unsaved.push({ code: 'REPORTS_NOT_SAVED', subject: 'html', path: html ?? '', cause: causeOf(error) });
   const htmlFolder = html && (await supervisor.folder('temp').then((temp) => path.join(temp.path, 'html'), cannotSave));
   const { progress, end } = showProgress();
+  // In this order, so that the pool's thread loads while vitest does.
   const pool = eagerPool();
   const { startRunner } = await import('../runner/vitest.ts');
   const runner = await startRunner({ pool, plan, customSuites, services, progress, ui, htmlFolder });
