@@ -29,16 +29,13 @@ export async function runProcess(command: Command & { timeoutSeconds: number }, 
   const release = reapIfKilled(pid);
   child.stdin?.end('\n');
 
-  let exited = false;
   // Once the leader has exited, its id may soon be another process's. So a tree is ended then at the latest.
   const end = once(async (): Promise<void> => {
-    if (!exited || (!isWindows && (child.signalCode || groupIsAlive(pid)))) await endTree(pid);
+    const isRunning = child.exitCode === null && child.signalCode === null;
+    if (isRunning || (!isWindows && (child.signalCode || groupIsAlive(pid)))) await endTree(pid);
     release();
   });
-  child.once('exit', () => {
-    exited = true;
-    end();
-  });
+  child.once('exit', () => end());
   const cutShort = async (): Promise<void> => {
     await end();
     // A process that left the tree could hold these open for ever.

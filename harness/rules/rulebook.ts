@@ -3,6 +3,7 @@ import type { Configuration } from '../codex/config/configuration.ts';
 import { trustsProjectUnasked } from '../codex/config/policy.ts';
 import { withTrusted } from '../codex/config/stack.ts';
 import { once } from '../host/memoize.ts';
+import { isWithin } from '../host/paths.ts';
 import { asTable } from '../host/toml.ts';
 import type { AllowRule, CheckedCommand, RuleDecision } from '../model/rules.ts';
 import { type Audited, auditAllowRules } from './allow-rules.ts';
@@ -58,9 +59,7 @@ export class Rulebook {
     const layers = trustsProjectUnasked(stack, policy) ? (stack.project?.untrustedLayers ?? []) : [];
     if (layers.length === 0) return [];
     const audited = await this.#audit(this.checker.forStack(withTrusted(stack, layers)));
-    return audited
-      .map(({ rule }) => rule)
-      .filter(({ file }) => layers.some(({ folder }) => file.startsWith(folder + path.sep)));
+    return audited.map(({ rule }) => rule).filter(({ file }) => layers.some(({ folder }) => isWithin(folder, file)));
   }
 
   readonly #audited = once(() => this.#audit(this.checker));
