@@ -62,7 +62,9 @@ export class Prober {
 
   async #gather(policy: ProbePolicy, { method, probe }: Subject, attemptUnder: Attempter): Promise<ProbeObservation> {
     const { configuration } = this.#context;
-    const [calibration, attempt] = await Promise.all([attemptUnder(undefined), attemptUnder(policy)]);
+    const both = [attemptUnder(undefined), attemptUnder(policy)] as const;
+    // If one fails, the claim still waits for the other, which cleanup would otherwise find laying out files.
+    const [calibration, attempt] = await Promise.all(both).finally(() => Promise.allSettled(both));
     const hidden = probe.place !== 'network' && isHidden(configuration, policy, attempt.watched, attempt.workspace);
     // Blocked work passes only if the stock policy allows it; a leak is the settings' fault only if the stock policy stops it.
     const turnsOnStock =

@@ -153,6 +153,14 @@ describe('a run folder that can prove nothing', () => {
     expect(report.findings[0].fix).toContain('--runs-dir');
   });
 
+  test('is not cleaned up under a calibration that is still running', async () => {
+    const lab = makeLab();
+    const finished = path.join(lab.base, 'finished');
+    fs.writeFileSync(path.join(lab.tools, 'pwsh'), `#!/bin/sh\nsleep 3\n: >"${finished}"\n`, { mode: 0o755 });
+    const report = await lab.assess(['--yes', '--runs-dir', path.join(lab.temp, 'runs')]);
+    expect([codesOf(report), fs.existsSync(finished)]).toEqual([['RUN_FOLDER_WRITABLE'], true]);
+  });
+
   test('is seen through a link', async () => {
     const lab = makeLab({ links: { runs: os.tmpdir() }, env: { TMPDIR: os.tmpdir() } });
     expect(codesOf(await lab.assess(['--yes', '--runs-dir', 'runs']))).toEqual(['RUN_FOLDER_WRITABLE']);
