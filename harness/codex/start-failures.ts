@@ -27,7 +27,7 @@ const signatures = [
     /bwrap: .*(RTM_NEW(ADDR|LINK)|(create a|creating) new namespace|setting up [ug]id map|make \/ slave)|WSL1/i,
   ],
   ['BUBBLEWRAP_MISSING', /bubblewrap is unavailable|no system bwrap/i],
-  ['LEGACY_LANDLOCK_ENABLED', /requires bubblewrap|use.legacy.landlock/i],
+  ['LEGACY_LANDLOCK_ENABLED', /requires bubblewrap|legacy.landlock/i],
   ['SEATBELT_FAILED', /sandbox-exec: /],
   [
     'CONFIG_REJECTED',

@@ -26,6 +26,8 @@ test.each([
   ['FOLDER_PERMISSIONS_NOT_APPLIED', 'windows sandbox failed: helper_sandbox_lock_failed: lock sandbox dir'],
   ['USER_NAMESPACES_BLOCKED', 'bwrap: Creating new namespace failed: No space left on device'],
   ['USER_NAMESPACES_BLOCKED', 'bwrap: setting up uid map: Permission denied'],
+  ['LEGACY_LANDLOCK_ENABLED', 'Error: binding this Linux policy would change legacy Landlock grants'],
+  ['LEGACY_LANDLOCK_ENABLED', 'direct runtime enforcement are incompatible with --use-legacy-landlock'],
   ['SEATBELT_FAILED', 'sandbox-exec: <input string>:12:9: unbound variable: TIOCSTI'],
   ['CODEX_HIDDEN_BY_POLICY', 'bwrap: execvp /home/me/.nvm/vendor/bin/codex: No such file or directory'],
   ['CONFIG_REJECTED', 'Error: C:\\Users\\me\\.codex\\config.toml:3:1: key with no value, expected `=`'],
