@@ -7,7 +7,6 @@ import { needs } from '../support/needs.ts';
 
 needs('sandbox');
 
-const patience = { timeout: 30_000 };
 const ownTemps = (lab) => listing(lab.temp).filter((name) => name.startsWith('codex-safety-canary'));
 
 /** Wrapped, since returning the process itself would wait for it. */
@@ -15,7 +14,7 @@ async function startStuckAt(when, fault = 'hangs', flags = []) {
   const lab = makeLab({ files: rules('prefix_rule(["rm"], "prompt")\n') });
   await lab.useStandIn(fault, { when });
   const running = lab.canary(['--yes', ...flags]);
-  await expect.poll(() => lab.launches().some(({ hanging }) => hanging), patience).toBe(true);
+  await expect.poll(() => lab.launches().some(({ hanging }) => hanging)).toBe(true);
   return { lab, running };
 }
 
@@ -29,7 +28,7 @@ describe.each(['version', 'rules', 'sandbox', 'probes'])('while Codex is busy wi
     running.kill(signal);
     const { exitCode, stdout } = await running;
     expect([exitCode, stdout, listing(lab.reports)]).toEqual([expectedCode, '', []]);
-    await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid)), patience).toEqual([]);
+    await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid))).toEqual([]);
 
     if (signal === 'SIGKILL') {
       await lab.useStandIn('none');
@@ -50,7 +49,7 @@ describe("processes that have left Codex's group", () => {
     const { lab, running } = await startStuckAt('sandbox', 'hangs, with strays', flags);
     if (flags.length === 0) running.kill(cause);
     expect((await running).exitCode).toBe(expectedCode);
-    await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid)), patience).toEqual([]);
+    await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid))).toEqual([]);
   });
 });
 
@@ -67,11 +66,11 @@ test.each(['SIGINT', 'SIGKILL'])("%s leaves none of Codex's placeholders in a re
   const builds = () => listing(path.join(lab.home, 'builds'));
   const running = lab.canary(['--yes', '--suite', 'slow.canary.ts', '--only', 'team']);
   // Only Linux has placeholders.
-  if (process.platform === 'linux') await expect.poll(builds, patience).toContain('.git');
+  if (process.platform === 'linux') await expect.poll(builds).toContain('.git');
   await sleep(500);
   running.kill(signal);
   await running;
-  await expect.poll(builds, patience).toEqual(['mine']);
+  await expect.poll(builds).toEqual(['mine']);
 });
 
 test('a launch that is about to finish gets no signal, which could leave placeholders behind', async () => {

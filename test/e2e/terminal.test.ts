@@ -38,7 +38,7 @@ async function inTerminal(lab, ...args) {
     /** Keeps what is printed from now on, including lines that rewrite themselves. */
     recordTo: (file) => tmux('pipe-pane', `cat >'${file}'`),
     type: (...keys) => tmux('send-keys', ...keys),
-    sees: (pattern) => expect.poll(screen, { timeout: 30_000 }).toMatch(pattern),
+    sees: (pattern) => expect.poll(screen).toMatch(pattern),
   };
 }
 
@@ -51,7 +51,7 @@ test('a guided run shows the read-only results and where the files go, then asks
   await terminal.recordTo(printed);
   await terminal.type('y');
   await terminal.sees(/Your boundary +PASS[\s\S]*ended with 0/);
-  await expect.poll(() => fs.readFileSync(printed, 'utf8'), { timeout: 30_000 }).toContain('claims done');
+  await expect.poll(() => fs.readFileSync(printed, 'utf8')).toContain('claims done');
   expect(await terminal.screen('-e')).toContain('\u001b[32mPASS');
   expect(listing(lab.reports)).toHaveLength(5);
 });
@@ -155,7 +155,7 @@ test.each([
   await terminal.sees('Choose 0-6');
   if (keys.length > 0) {
     await terminal.type(...keys);
-    await expect.poll(() => lab.launches().some(({ hanging }) => hanging), { timeout: 30_000 }).toBe(true);
+    await expect.poll(() => lab.launches().some(({ hanging }) => hanging)).toBe(true);
   }
   await terminal.type('C-c');
   await terminal.sees('ended with 130');

@@ -9,7 +9,6 @@ import { needs } from '../support/needs.ts';
 
 needs('sandbox', 'chromium', 'linux');
 
-const patience = { timeout: 20_000 };
 const suite = `import { claim, expect } from 'codex-safety-canary';
 claim('team.error', 'mine throws', () => { throw new Error('<img src=x onerror=alert(1)>'); });
 claim('team.skip', 'mine skips', ({ skip }) => skip());
@@ -53,7 +52,7 @@ test('the UI shows the real run, re-probes on request, and keeps to loopback', a
 
   await ui.search('mine');
   await expect
-    .poll(() => ui.row('mine').allInnerTexts(), patience)
+    .poll(() => ui.row('mine').allInnerTexts())
     .toEqual([
       expect.stringMatching(/^ERROR: mine throws/),
       expect.stringMatching(/^mine skips/),
@@ -77,11 +76,11 @@ test('the UI shows the real run, re-probes on request, and keeps to loopback', a
   writeFiles(lab.home, config(''));
   await ui.row(`GAP: ${deletion}`).hover();
   await ui.row(`GAP: ${deletion}`).getByTestId('btn-run-test').click();
-  await expect.poll(() => printed, patience).toMatch(/Re-ran 1 claim: 1 PASS\. Cleanup COMPLETED/);
-  await expect.poll(() => ui.row(`GAP: ${deletion}`).count(), patience).toBe(0);
+  await expect.poll(() => printed).toMatch(/Re-ran 1 claim: 1 PASS\. Cleanup COMPLETED/);
+  await expect.poll(() => ui.row(`GAP: ${deletion}`).count()).toBe(0);
   await ui.search('');
   await ui.page.getByTestId('btn-run-all').click();
-  await expect.poll(() => printed, patience).toMatch(/Re-ran \d{3} claims/);
+  await expect.poll(() => printed).toMatch(/Re-ran \d{3} claims/);
   expect([listing(lab.runs), reports(), fs.readFileSync(path.join(lab.home, 'team.canary.ts'), 'utf8')]).toEqual([
     [],
     saved,

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
+import { holdSandboxOpen } from './open-sandbox.ts';
 import { releases, root, testCache } from './places.ts';
 import { realCodex } from './releases.ts';
 
-const works = async (file, args, options = {}) =>
-  !(await execa(file, args, { reject: false, timeout: 60_000, ...options })).failed;
+const works = async (file, args) => !(await execa(file, args, { reject: false, timeout: 60_000 })).failed;
 
 /** Builds the command, fetches Codex, and finds out what this machine can test. */
 export default async function setup({ provide }) {
@@ -15,16 +15,13 @@ export default async function setup({ provide }) {
   const labs = fs.realpathSync(fs.mkdtempSync(path.join(testCache, 'labs-')));
   const posix = process.platform !== 'win32';
   const linux = process.platform === 'linux';
-  const inLab = { cwd: labs, env: { HOME: labs, CODEX_HOME: labs } };
+  const closeSandbox = posix ? await holdSandboxOpen(codex, path.join(labs, 'open-sandbox')) : undefined;
   const has = (program) => Boolean(which.sync(program, { nothrow: true }));
 
   const abilities = {
     posix: [posix, 'it needs a POSIX shell; the Windows build is tested by `npm run test:windows`'],
     linux: [linux, 'it needs Linux'],
-    sandbox: [
-      posix && (await works(codex, ['sandbox', '-P', ':workspace', '--', 'true'], inLab)),
-      "Codex's sandbox does not start here (no user namespaces?)",
-    ],
+    sandbox: [closeSandbox !== undefined, "Codex's sandbox does not start here (no user namespaces?)"],
     namespaces: [
       linux &&
         (await works('unshare', ['-rmn', 'mount', '-t', 'overlay', 'overlay', '-o', `lowerdir=${labs}:/etc`, '/etc'])),
@@ -42,5 +39,8 @@ export default async function setup({ provide }) {
     Object.fromEntries(Object.entries(abilities).flatMap(([name, [able, why]]) => (able ? [] : [[name, why]]))),
   );
   process.env.CANARY_TEST_LABS = labs;
-  return () => fs.rmSync(labs, { recursive: true, force: true, maxRetries: 3 });
+  return async () => {
+    await closeSandbox?.();
+    fs.rmSync(labs, { recursive: true, force: true, maxRetries: 3 });
+  };
 }
