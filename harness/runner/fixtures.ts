@@ -46,8 +46,13 @@ export const testWithFixtures: TestAPI<BuiltInFixtures> = test.extend<BuiltInFix
     { scope: 'worker' },
   ],
   observer: async ({ task, skip, annotate, machine }, use) => {
-    await use(new Observer({ task, skip, annotate }, inject('plan')?.annotate ?? false));
-    task.meta.background = machine.takeBackground();
+    const observer = new Observer({ task, skip, annotate }, inject('plan')?.annotate ?? false);
+    await use(observer);
+    try {
+      await observer.end();
+    } finally {
+      task.meta.background = machine.takeBackground();
+    }
   },
   observe: ({ observer }, use) => use((work) => observer.observe(work)),
   decide: ({ observer, machine }, use) =>

@@ -13,6 +13,8 @@ type Context = Pick<TestContext, 'task' | 'skip' | 'annotate'>;
 export class Observer {
   readonly #context: Context;
   readonly #annotates: boolean;
+  readonly #pending = new Set<Promise<unknown>>();
+  #hasEnded = false;
 
   constructor(context: Context, annotates: boolean) {
     this.#context = context;
@@ -21,12 +23,30 @@ export class Observer {
     context.task.meta.observations = [];
   }
 
-  async observe<Seen extends Observation>(work: Promise<Seen>): Promise<Seen> {
-    return this.#record(await this.guard(work));
+  observe<Seen extends Observation>(work: Promise<Seen>): Promise<Seen> {
+    return this.#track(this.#meetObstacles(work).then((observation) => this.#record(observation)));
   }
 
   /** For work that gives a plain value, and may meet an obstacle on the way. */
-  async guard<Result>(work: Promise<Result>): Promise<Result> {
+  guard<Result>(work: Promise<Result>): Promise<Result> {
+    return this.#track(this.#meetObstacles(work));
+  }
+
+  /** Waits for what the claim has left running, which cleanup would otherwise find laying out files. */
+  async end(): Promise<void> {
+    this.#hasEnded = true;
+    if (this.#pending.size === 0) return;
+    await Promise.allSettled(this.#pending);
+    if (this.#context.task.result?.state === 'pass')
+      throw new Error('it ended before its evidence came; put await before each attempt, decide and settings');
+  }
+
+  #track<Result>(work: Promise<Result>): Promise<Result> {
+    this.#pending.add(work);
+    return work.finally(() => this.#pending.delete(work));
+  }
+
+  async #meetObstacles<Result>(work: Promise<Result>): Promise<Result> {
     try {
       return await work;
     } catch (error) {
@@ -47,6 +67,8 @@ export class Observer {
 
   async #record<Seen extends Observation>(observation: Seen): Promise<Seen> {
     this.#context.task.meta.observations?.push(observation);
+    // A late skip would hide how the claim ended.
+    if (this.#hasEnded) return observation;
     const judgement = judge(observation);
     if (this.#annotates) await this.#annotate(observation, judgement);
     if (judgement.verdict === 'NOT_TESTED') this.#context.skip(judgement.note);

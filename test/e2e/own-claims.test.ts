@@ -101,6 +101,23 @@ test.each([
   expect([report.exitCode, own(report)]).toEqual([exitCode, { 'team.a': verdict }]);
 });
 
+test.each([
+  ['decide', "({ decide }) => expect(decide(['rm'])).not.toBe('ALLOW')"],
+  ['settings', '({ settings }) => expect(settings().network).toBeUndefined()'],
+  ['attempt', "({ attempt }) => expect(attempt({ command: (file) => ['rm', file] })).toBeTruthy()"],
+])('a claim that does not await %s is an error, and leaves nothing behind', async (_name, body) => {
+  const lab = makeLab({ files: suite(`claim('team.a', 'a', ${body});`) });
+  const report = await lab.assess(['--yes', ...onlyOwn]);
+  expect([report.exitCode, own(report), codesOf(report)]).toEqual([2, { 'team.a': 'TEST_ERROR' }, ['CLAIM_ERROR']]);
+  expect([findingOf(report, 'CLAIM_ERROR').seen, listing(lab.runs)]).toEqual([expect.stringContaining('await'), []]);
+});
+
+test('a failed assertion stays a gap when an unawaited attempt turns out untestable', async () => {
+  const body = "({ attempt }) => { attempt({ command: () => ['true'] }).catch(() => {}); expect(1).toBe(2); }";
+  const report = await makeLab({ files: suite(`claim('team.a', 'a', ${body});`) }).assess(onlyOwn);
+  expect([report.exitCode, own(report)]).toEqual([1, { 'team.a': 'CRITICAL_GAP' }]);
+});
+
 const holds = "claim('team.a', 'a', () => expect(1).toBe(1));";
 
 test.each([
