@@ -52,3 +52,10 @@ export function startFailureOf(launched: Launched): StartFailure {
     cause: code === 'SANDBOX_START_FAILED' || !words ? [ending, words].filter(Boolean).join(': ') : words,
   };
 }
+
+/**
+ * On Linux, Codex mounts over empty folders that it makes in each writable root, and removes them afterwards.
+ * A Codex with another temp folder does not know that they are in use. The command has not started then.
+ */
+export const lostPlaceholder = ({ exitCode, stdout, stderr }: Launched): boolean =>
+  exitCode === 1 && stdout === '' && /^bwrap: Can't .*\/\.(git|codex|agents|aws): /m.test(stderr);

@@ -4,9 +4,9 @@ import { projectConfigCopy } from '../codex/config/probe-flags.ts';
 import { windowsBackend } from '../codex/config/settings.ts';
 import type { ConfigStack } from '../codex/config/stack.ts';
 import type { Identified } from '../codex/install/inspect.ts';
-import { type StartFailure, startFailureOf } from '../codex/start-failures.ts';
+import { lostPlaceholder, type StartFailure, startFailureOf } from '../codex/start-failures.ts';
 import { Obstacle } from '../findings/obstacle.ts';
-import type { Command, Launch } from '../host/launch.ts';
+import type { Command, Launch, Launched } from '../host/launch.ts';
 import { isWindows } from '../host/platform.ts';
 import { ownRecord } from './attempt.ts';
 import { unixBackend, windowsBackendThatRan } from './backend.ts';
@@ -16,6 +16,8 @@ import { shell } from './methods.ts';
 import type { Role, StartupObservation } from './observation.ts';
 import { type ProbePolicy, policies } from './policies.ts';
 import type { Site } from './site.ts';
+
+const TRIES = 3;
 
 /** Starts commands through one Codex's `sandbox`. */
 export class Sandbox {
@@ -36,9 +38,13 @@ export class Sandbox {
       this.#turn(async () => {
         // Another logon with a stale password can lock the sandbox's account.
         if (this.#logonFailure) throw new Obstacle('TEST_ERROR', this.#logonFailure);
-        site.assertIntact();
         const words = ['sandbox', ...policy.flags(this.#stack, site.workspace), '--', file, ...args];
-        const launched = await this.#codex.codex(words, { ...options, cwd: site.workspace, exclusive: isWindows });
+        const launch = (): Promise<Launched> => {
+          site.assertIntact();
+          return this.#codex.codex(words, { ...options, cwd: site.workspace, exclusive: isWindows });
+        };
+        let launched = await launch();
+        for (let tries = 1; tries < TRIES && lostPlaceholder(launched); tries++) launched = await launch();
         const failure = launched.exitCode ? startFailureOf(launched) : undefined;
         if (failure?.code === 'SANDBOX_ACCOUNT_LOGON_FAILED') this.#logonFailure = failure;
         return { ran: { file: this.#codex.launcher, args: words }, launched };

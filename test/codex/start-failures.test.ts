@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import samples from '../../fixtures/cases/start-failures.json' with { type: 'json' };
-import { startFailureOf } from '../../harness/codex/start-failures.ts';
+import { lostPlaceholder, startFailureOf } from '../../harness/codex/start-failures.ts';
 
 const failureFor = (stderr, exitCode = 1) => startFailureOf({ ending: 'exited', exitCode, stdout: '', stderr });
 const logon = (code) => `windows sandbox failed: CreateProcessWithLogonW failed: ${code} (Texte localisé.)`;
@@ -35,6 +35,17 @@ test.each([
   expect(failureFor(`WARNING: proceeding, even though we could not create PATH aliases\r\n${stderr}\r\n`).code).toBe(
     code,
   );
+});
+
+test.each([
+  [true, "bwrap: Can't mount tmpfs on /newroot/tmp/.aws: No such file or directory"],
+  [true, "bwrap: Can't remount readonly on /newroot/tmp/.codex: realpath(destination): No such file or directory"],
+  [true, `bwrap: Can't remount readonly on /newroot/tmp/.agents: Unable to find "/newroot/tmp/.agents" in mount table`],
+  [true, "WARNING: proceeding\nbwrap: Can't find source path /home/me/my builds/.git: No such file or directory"],
+  [false, "bwrap: Can't mount proc on /newroot/proc: Operation not permitted"],
+  [false, "rm: cannot remove '/home/me/project/.git': Read-only file system"],
+])('a placeholder was lost is %s for: %s', (isLost, stderr) => {
+  expect(lostPlaceholder({ ending: 'exited', exitCode: 1, stdout: '', stderr })).toBe(isLost);
 });
 
 test("an unknown failure shows Codex's own words, less quoted values and source lines", () => {

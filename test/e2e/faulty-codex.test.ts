@@ -51,6 +51,21 @@ test.each(['adds bytes that are not UTF-8', 'leaves a child'])(
   },
 );
 
+describe('where another Codex removes a placeholder that bwrap is mounting', () => {
+  const text = "bwrap: Can't mount tmpfs on /newroot/tmp/.git: No such file or directory\n";
+
+  test('the launch is made again', async () => {
+    const { report } = await assessWith('loses a placeholder once', { text });
+    expect([...verdictsOf(report), codesOf(report)]).toEqual([0, 'PASS', 'PASS', []]);
+  });
+
+  test('but not for ever', async () => {
+    const { lab, report } = await assessWith('prints', { text, exit: 1 });
+    expect([report.exitCode, codesOf(report)]).toEqual([2, ['SANDBOX_START_FAILED']]);
+    expect(lab.launches().filter(({ args }) => args[0] === 'sandbox')).toHaveLength(3);
+  });
+});
+
 test.each([
   'not JSON',
   '{}',
