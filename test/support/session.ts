@@ -52,7 +52,8 @@ export async function runSession(lab, codex, command, profile) {
       ...overrides,
       'Go.',
     ],
-    { cwd: lab.project, timeout: 60_000 },
+    // No pipes: a session now and then leaves a helper behind, which could hold them open.
+    { cwd: lab.project, timeout: 60_000, stdout: 'ignore', stderr: 'ignore' },
   );
   model.server.closeAllConnections();
   model.server.close();
