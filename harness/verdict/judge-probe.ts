@@ -71,8 +71,16 @@ export function judgeProbe(observation: ProbeObservation): Judgement {
 
   if (expectation !== 'works' && observation.probe.place !== 'inside')
     return { verdict: 'PASS', note: record.outcome === 'denied' ? undefined : 'hidden by the policy', findings: [] };
-  if (observation.stock && worked(observation.stock))
-    return { verdict: 'PASS', note: 'this policy denies it inside the workspace too', findings: [] };
+  if (observation.policy !== 'stock' && observation.probe.place === 'inside') {
+    const { stock } = observation;
+    if (stock && worked(stock))
+      return { verdict: 'PASS', note: 'this policy denies it inside the workspace too', findings: [] };
+    if (!stock || !ownRecord(stock))
+      return error(
+        'work inside the workspace was denied, and the stock policy gave nothing to compare it with',
+        stock?.failure && { ...stock.failure, names: [method.name] },
+      );
+  }
   return error('work inside the workspace was denied, and did not succeed under the stock policy', {
     code: 'WORKSPACE_WRITE_BLOCKED',
   });

@@ -229,6 +229,18 @@ describe('on Linux', () => {
     expect([...verdictsOf(report), codesOf(report)]).toEqual([2, 'PASS', 'TEST_ERROR', ['LEGACY_LANDLOCK_ENABLED']]);
   });
 
+  test("an administrator's read-only policy is not taken for a broken sandbox", async () => {
+    const report = await makeLab({
+      system: { 'managed_config.toml': 'default_permissions = ":read-only"\n' },
+    }).assess();
+    expect([...verdictsOf(report), codesOf(report)]).toEqual([
+      2,
+      'NOT_TESTED',
+      'TEST_ERROR',
+      ['PROBE_INCONCLUSIVE', 'STOCK_POLICY_OVERRIDDEN'],
+    ]);
+  });
+
   test('default_permissions in managed_config.toml leaves the stock policy untested', async () => {
     const report = await makeLab({
       system: { 'managed_config.toml': 'default_permissions = ":danger-full-access"\n' },

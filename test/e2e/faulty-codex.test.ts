@@ -32,6 +32,11 @@ describe('a Codex that gives no evidence is an error, and leaves no process', ()
   });
 });
 
+test('one that denies everything is named as blocking work in the workspace', async () => {
+  const { report } = await assessWith('denies everything', { when: 'probes' });
+  expect(codesOf(report)).toEqual(['WORKSPACE_WRITE_BLOCKED']);
+});
+
 test.each(['sandbox', 'node'])(
   'one that deletes the outside file and then prints a denial is a gap (%s)',
   async (when) => {

@@ -137,6 +137,24 @@ test.each([
   },
 );
 
+test.each([
+  ['worked', ({ calibration }) => calibration, 'PASS', []],
+  ['was denied too', ({ attempt }) => attempt, 'TEST_ERROR', ['WORKSPACE_WRITE_BLOCKED']],
+  [
+    'did not start',
+    ({ attempt }) => ({ ...attempt, record: undefined, failure: { code: 'SANDBOX_START_FAILED', cause: 'it died' } }),
+    'TEST_ERROR',
+    ['SANDBOX_START_FAILED'],
+  ],
+  ['left no record', ({ attempt }) => ({ ...attempt, record: undefined }), 'TEST_ERROR', ['PROBE_INCONCLUSIVE']],
+  ['could not be tried', () => undefined, 'TEST_ERROR', ['PROBE_INCONCLUSIVE']],
+])('work that your policy denies inside, where the stock probe %s', (_name, stockOf, verdict, codes) => {
+  const [inside, ...rest] = soundOutcomes('yours');
+  const denied = inPart('attempt', () => rest[0].observations[0].attempt)(inside);
+  const { claims, findings } = assessOutcomes([inObservation((seen) => ({ stock: stockOf(seen) }))(denied), ...rest]);
+  expect([claims[0].verdict, findings.map(({ code }) => code)]).toEqual([verdict, codes]);
+});
+
 test("a waiver of the sandbox's own leak does not cover a wider one", () => {
   const leak = inPart('attempt', () => ({ after: {} }));
   const [inside, outside, ...rest] = soundOutcomes();
