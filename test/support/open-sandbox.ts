@@ -16,7 +16,9 @@ export async function holdSandboxOpen(codex, home) {
     detached: true,
   });
   sandbox.stdin.write('\n');
+  const deadline = setTimeout(() => sandbox.kill(), 60_000);
   const started = await Promise.race([once(sandbox.stdout, 'data'), sandbox.then(() => false)]);
+  clearTimeout(deadline);
   if (!started) return undefined;
   return async () => {
     sandbox.stdin.end();
