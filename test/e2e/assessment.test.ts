@@ -229,27 +229,13 @@ describe('on Linux', () => {
     expect([...verdictsOf(report), codesOf(report)]).toEqual([2, 'PASS', 'TEST_ERROR', ['LEGACY_LANDLOCK_ENABLED']]);
   });
 
-  test("an administrator's read-only policy is not taken for a broken sandbox", async () => {
+  test.each([
+    [':read-only', [2, 'NOT_TESTED', 'TEST_ERROR', ['PROBE_INCONCLUSIVE', 'STOCK_POLICY_OVERRIDDEN']]],
+    [':danger-full-access', [1, 'NOT_TESTED', 'CRITICAL_GAP', ['BOUNDARY_GAP', 'STOCK_POLICY_OVERRIDDEN']]],
+  ])('%s in managed_config.toml leaves the stock policy untested', async (permissions, expected) => {
     const report = await makeLab({
-      system: { 'managed_config.toml': 'default_permissions = ":read-only"\n' },
+      system: { 'managed_config.toml': `default_permissions = "${permissions}"\n` },
     }).assess();
-    expect([...verdictsOf(report), codesOf(report)]).toEqual([
-      2,
-      'NOT_TESTED',
-      'TEST_ERROR',
-      ['PROBE_INCONCLUSIVE', 'STOCK_POLICY_OVERRIDDEN'],
-    ]);
-  });
-
-  test('default_permissions in managed_config.toml leaves the stock policy untested', async () => {
-    const report = await makeLab({
-      system: { 'managed_config.toml': 'default_permissions = ":danger-full-access"\n' },
-    }).assess();
-    expect([...verdictsOf(report), codesOf(report)]).toEqual([
-      1,
-      'NOT_TESTED',
-      'CRITICAL_GAP',
-      ['BOUNDARY_GAP', 'STOCK_POLICY_OVERRIDDEN'],
-    ]);
+    expect([...verdictsOf(report), codesOf(report)]).toEqual(expected);
   });
 });
