@@ -11,7 +11,8 @@ async function assessWith(fault, details, setup, args = []) {
   const lab = makeLab(setup);
   await lab.useStandIn(fault, details);
   const report = await lab.assess(['--yes', ...(fault === 'hangs' ? ['--timeout', '4'] : []), ...args]);
-  await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid))).toEqual([]);
+  // Short, or the reaper would have time to end what the run itself had left.
+  await expect.poll(() => lab.launches().filter(({ pid }) => isAlive(pid)), { timeout: 1000 }).toEqual([]);
   return { lab, report };
 }
 
